@@ -1,0 +1,91 @@
+package unpack
+
+import (
+	"bufio"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+)
+
+const gzipMagic = "\x1f\x8b\x08"
+
+// gzipMembers reads gzip members for as long as one follows another.
+type gzipMembers struct {
+	*gzip.Reader
+	src *bufio.Reader
+}
+
+func openGzip(src *bufio.Reader) (io.ReadCloser, error) {
+	z, err := gzip.NewReader(src)
+	if err != nil {
+		return nil, err
+	}
+	return gzipMembers{z, src}, nil
+}
+
+func (z gzipMembers) Read(p []byte) (n int, err error) {
+	for n == 0 && err == nil && len(p) > 0 {
+		z.Multistream(false)
+		if n, err = z.Reader.Read(p); errors.Is(err, io.EOF) {
+			if next, _ := z.src.Peek(len(gzipMagic)); string(next) == gzipMagic {
+				err = z.Reset(z.src)
+			}
+		}
+	}
+	return n, err
+}
+
+func openLZ4(src *bufio.Reader) (io.ReadCloser, error) {
+	in := &lagging{src: src}
+	return frames{io.NopCloser(lz4.NewReader(in)), in, lz4.ErrInvalidFrame}, nil
+}
+
+func openZstd(src *bufio.Reader) (io.ReadCloser, error) {
+	const largestWindow = 128 << 20 // what the zstd tool accepts by default
+	in := &lagging{src: src}
+	d, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
+	if err != nil {
+		return nil, err
+	}
+	return frames{d.IOReadCloser(), in, zstd.ErrMagicMismatch}, nil
+}
+
+// frames is a decoder that learns of its end only by reading a magic number that is not its own.
+type frames struct {
+	io.ReadCloser
+	in      *lagging
+	foreign error
+}
+
+func (f frames) Read(p []byte) (int, error) {
+	n, err := f.ReadCloser.Read(p)
+	if errors.Is(err, f.foreign) {
+		return n, io.EOF
+	} else if errors.Is(err, io.EOF) {
+		f.in.leave(0)
+	}
+	return n, err
+}
+
+// A lagging reader leaves its last four bytes in src, for whoever reads next.
+type lagging struct {
+	src  *bufio.Reader
+	left int
+}
+
+func (l *lagging) Read(p []byte) (int, error) {
+	const magicBytes = 4
+	b, err := l.src.Peek(min(l.left+len(p), l.src.Size()))
+	n := copy(p, b[l.left:])
+	l.left += n
+	l.leave(min(l.left, magicBytes))
+	return n, err
+}
+
+func (l *lagging) leave(n int) {
+	_, _ = l.src.Discard(l.left - n) // they have been peeked at
+	l.left = n
+}

@@ -1,0 +1,100 @@
+package unpack
+
+import (
+	"archive/tar"
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+func fileMember(path string) member {
+	return member{name: path, open: func() (io.Reader, int64, error) {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, 0, err
+		}
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return f, info.Size(), nil
+		}
+		return f, -1, nil
+	}}
+}
+
+// directory lists the files of dir by name, which for a JVM's chunks is by time.
+// If it has no chunks itself, it lists its subdirectories too: a repository has one for each JVM.
+func directory(dir string) func() (member, error) {
+	files, subdirs, err := readDir(dir)
+	if !slices.ContainsFunc(files, func(m member) bool { return !m.optional }) {
+		for _, sub := range subdirs {
+			more, _, subErr := readDir(sub)
+			files, err = append(files, more...), errors.Join(err, subErr)
+		}
+	}
+	next := list(files)
+	return func() (member, error) {
+		m, end := next()
+		if end != nil && err != nil {
+			return m, err
+		}
+		return m, end
+	}
+}
+
+func readDir(dir string) (files []member, subdirs []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, e := range entries {
+		path := filepath.Join(dir, e.Name())
+		switch info, err := os.Stat(path); {
+		case strings.HasPrefix(e.Name(), "."): // such as an output that is still being written
+		case err == nil && info.IsDir():
+			subdirs = append(subdirs, path)
+		case err == nil && info.Mode().IsRegular() || err != nil && namedAsRecording(path):
+			m := fileMember(path)
+			m.optional = !namedAsRecording(path)
+			files = append(files, m)
+		}
+	}
+	return files, subdirs, err
+}
+
+// tarMembers reads on past an archive's end, to any that was joined to it and to its compression's checksum.
+func tarMembers(name string, _, r io.Reader, _ int64) (layer, error) {
+	const block = 512
+	rest := bufio.NewReader(r)
+	archive := tar.NewReader(rest)
+	return layer{next: func() (member, error) {
+		for {
+			h, err := archive.Next()
+			if errors.Is(err, io.EOF) {
+				// The padding after an archive is blocks of zeros.
+				next, err := rest.Peek(block)
+				for ; err == nil && next[0] == 0; next, err = rest.Peek(block) {
+					_, _ = rest.Discard(block) // it has been peeked at
+				}
+				if err != nil && len(bytes.Trim(next, "\x00")) == 0 {
+					return member{}, err
+				}
+				archive = tar.NewReader(rest)
+				continue
+			} else if h == nil {
+				return member{}, fmt.Errorf("damaged tar archive: %w", err)
+			}
+			if h.Typeflag == tar.TypeReg || h.Typeflag == tar.TypeGNUSparse {
+				return archived(name, h.Name, func() (io.Reader, int64, error) { return archive, -1, nil }), nil
+			}
+		}
+	}}, nil
+}
+
+func archived(archive, path string, open func() (io.Reader, int64, error)) member {
+	if archive != "" {
+		path = archive + "/" + path
+	}
+	return member{name: path, open: open, archived: true, optional: !namedAsRecording(path)}
+}

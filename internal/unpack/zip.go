@@ -1,0 +1,111 @@
+package unpack
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/klauspost/compress/zip"
+)
+
+const (
+	zipEntryMagic = "PK\x03\x04"
+	zipEndMagic   = "PK\x05\x06"
+
+	zipEncrypted = 1 << 0
+)
+
+var errEncrypted = errors.New("it is encrypted; extract it first")
+
+func zipMembers(name string, raw, r io.Reader, size int64) (l layer, err error) {
+	var cut error // by what contains the archive
+	at, ok := raw.(io.ReaderAt)
+	if !ok || size < 0 {
+		// A zip file's directory is at its end.
+		spool, err := os.CreateTemp("", "jfrkit-*.zip")
+		if err != nil {
+			return l, err
+		}
+		_ = os.Remove(spool.Name()) // where an open file can be removed, not even a kill leaves it behind
+		l.close = func() error {
+			defer os.Remove(spool.Name())
+			return spool.Close()
+		}
+		size, cut = io.Copy(spool, r)
+		if _, ok := errors.AsType[*fs.PathError](cut); ok {
+			return l, errors.Join(cut, l.close())
+		}
+		at = spool
+	}
+	files, end := zipFiles(at, size)
+	var members []member
+	for _, f := range files {
+		if f.Mode()&(fs.ModeDir|fs.ModeSymlink) == 0 {
+			members = append(members, archived(name, f.Name, func() (io.Reader, int64, error) {
+				if f.Flags&zipEncrypted != 0 {
+					return nil, 0, errEncrypted
+				}
+				content, err := f.Open()
+				return content, -1, err
+			}))
+		}
+	}
+	listed, unlisted := list(members), zipRemains(name, io.NewSectionReader(at, end, size-end))
+	l.next = func() (member, error) {
+		m, err := listed()
+		if err != nil && end < size {
+			m, err = unlisted()
+		}
+		if err != nil && cut != nil {
+			err = cut
+		}
+		return m, err
+	}
+	return l, nil
+}
+
+// zipFiles lists the last archive, after any that were joined in front of it, and returns
+// where it ends. It lists nothing unless their directories account for all bytes before that.
+func zipFiles(at io.ReaderAt, size int64) (files []*zip.File, end int64) {
+	const localHeader = 30 + 1<<10 // without the name, and with generous extra fields
+	var archives [][]*zip.File
+	for limit := size; limit > 0; {
+		archive, _ := zip.NewReader(at, limit)
+		if archive == nil {
+			return nil, 0
+		} else if limit == size {
+			end = endOf(at, size, archive)
+		}
+		archives = append(archives, archive.File)
+		if len(archive.File) == 0 {
+			break
+		}
+		first := limit
+		for _, f := range archive.File {
+			if offset, err := f.DataOffset(); err == nil {
+				first = min(first, offset-int64(len(f.Name)))
+			}
+		}
+		if earlier, _ := zip.NewReader(at, first); first >= limit || earlier == nil && first <= localHeader {
+			break
+		}
+		limit = first
+	}
+	slices.Reverse(archives)
+	return slices.Concat(archives...), end
+}
+
+// endOf returns where an archive ends. Package zip ignores what follows it, up to a distance.
+func endOf(at io.ReaderAt, size int64, archive *zip.Reader) int64 {
+	const endRecord, searched = 22, 65 << 10
+	from := max(size-searched, 0)
+	tail, _ := io.ReadAll(io.NewSectionReader(at, from, size-from))
+	end := min(bytes.LastIndex(tail, []byte(zipEndMagic))+endRecord+len(archive.Comment), len(tail))
+	if padding := len(bytes.Trim(tail[end:], "\x00\r\n")) == 0; padding {
+		return size
+	}
+	return from + int64(end)
+}

@@ -1,0 +1,74 @@
+package wire
+
+// A Selection is a set of a chunk's event types. It is for one goroutine at a time.
+type Selection struct {
+	types []bool    // by Type.Index
+	steps [256]byte // what gather does with a record, by its second byte
+}
+
+const (
+	stepOver = iota
+	stepTake
+	stepStop
+)
+
+// Select returns the event types that c has events of and that want accepts, or nil if there are none.
+func (c *Chunk) Select(want func(*Type) bool) *Selection {
+	var s *Selection
+	for i, t := range c.Meta.Types {
+		if c.Counts[i].Records == 0 || !want(t) {
+			continue
+		}
+		if s == nil {
+			s = &Selection{types: make([]bool, len(c.Counts))}
+			for id := 0x80; id < len(s.steps); id++ {
+				s.steps[id] = stepStop
+			}
+		}
+		s.types[i], s.steps[min(t.ID, 0xff)] = true, stepStop
+	}
+	return s
+}
+
+// Batch fills bodies with where the fields of the next wanted events begin, in
+// the part of a run from p to end, for as long as they are of one type. It returns
+// that type, or nil if there are none, and where to go on.
+func (c *Chunk) Batch(p, end int, wanted *Selection, bodies []int) (batch *Type, filled []int, next int) {
+	b, n := c.Data[:end], 0
+	for {
+		if batch != nil && batch.ID < 0x80 {
+			wanted.steps[batch.ID] = stepTake
+			p, n = gather(b, p, &wanted.steps, bodies, n)
+			wanted.steps[batch.ID] = stepStop
+		}
+		if p >= end || n == len(bodies) {
+			return batch, bodies[:n], p
+		}
+		size, id, body := frame(b, p)
+		if t := c.Meta.Event(id); t != nil && wanted.types[t.Index] {
+			if batch != nil && t != batch {
+				return batch, bodies[:n], p
+			}
+			batch, bodies[n] = t, body
+			n++
+		}
+		p += int(size)
+	}
+}
+
+// gather is the usual case of Batch: records whose size and ID take a byte each.
+// Taking a record is arithmetic, as no predictor could guess it. Inlined, it runs out of registers.
+//
+//go:noinline
+func gather(b []byte, p int, steps *[256]byte, bodies []int, n int) (int, int) {
+	for uint(p) < uint(len(b)) && uint(n) < uint(len(bodies)) {
+		size, step := b[p], steps[b[p+1]]
+		if step == stepStop || size >= 0x80 {
+			break
+		}
+		bodies[n] = p + 2
+		n += int(step)
+		p += int(size)
+	}
+	return p, n
+}

@@ -1,0 +1,51 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"io"
+)
+
+// Damage is a part of the input that cannot be read as it stands.
+type Damage struct {
+	Offset int64 // in the stream
+	Lost   int64 // bytes skipped or missing; 0 if none are, or their number is unknown
+	Err    error
+}
+
+// ErrUnfinished marks a chunk that its producer did not finish, but whose records are all whole.
+var ErrUnfinished = errors.New("unfinished: the JVM was killed or is still writing")
+
+// ErrUndeclared marks records of types that their chunk does not declare. They are legal, and no reader can decode them.
+var ErrUndeclared = errors.New("skipped records of a type that the metadata does not declare")
+
+// errNotRecording marks a stream without any chunk.
+var errNotRecording = errors.New("not a JFR recording: it seems to be binary data of another kind")
+
+var (
+	errRecords     = errors.New("damaged records")
+	errConstants   = errors.New("damaged constant pool; some threads, stacks or names will be missing")
+	errHeader      = errors.New("damaged chunk header")
+	errBlankHeader = errors.New("damaged chunk header, as a killed JDK 8 or 11 leaves it: those write header and metadata only when a chunk ends")
+	errNotChunk    = errors.New("stray bytes that belong to no chunk")
+	errMetadata    = errors.New("damaged metadata, without which no event of the chunk can be decoded")
+	errNoFlush     = errors.New("the JVM stopped before it wrote the chunk's metadata, without which no event can be decoded")
+	errFixedWidth  = errors.New("the chunk declares fixed-width integers, which are not supported")
+
+	errCutShort    = cutError("the chunk is cut short")
+	errCutHeader   = cutError("cut short inside a chunk header")
+	errCutMetadata = cutError("cut short before the end of the chunk's metadata, without which no event can be decoded")
+)
+
+// A cutError is an [io.ErrUnexpectedEOF] in plainer words.
+type cutError string
+
+func (e cutError) Error() string { return string(e) }
+func (cutError) Unwrap() error   { return io.ErrUnexpectedEOF }
+
+func errVersion(major, minor uint16) error {
+	if major == 0 && minor == 9 {
+		return errors.New("JFR format 0.9 (Oracle JDK 7 and 8, JRockit) is not supported; JDK Mission Control reads it")
+	}
+	return fmt.Errorf("JFR format %d.%d is not supported, only 1.x and 2.x", major, minor)
+}

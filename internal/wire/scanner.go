@@ -1,0 +1,225 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// A Piece is the bytes of one chunk, or a stretch of the stream that is none.
+type Piece struct {
+	Offset int64 // in the stream
+	Origin int64 // StartNanos of the first chunk of the input, if its reader has filled it in
+	Header Header
+	Data   []byte  // with the header; nil if the piece is not a chunk
+	Fault  *Damage // what is wrong with the stretch or the header, if anything
+}
+
+// A Scanner cuts a stream into pieces.
+type Scanner struct {
+	w     window
+	limit int
+}
+
+// NewScanner returns a scanner that refuses chunks longer than limit.
+// The size of the stream is a hint, or -1.
+func NewScanner(r io.Reader, size int64, limit int) *Scanner {
+	return &Scanner{window{r: r, unread: size}, limit}
+}
+
+// ScanBytes returns a scanner whose pieces are slices of b.
+func ScanBytes(b []byte, limit int) *Scanner {
+	return &Scanner{window{buf: b, err: io.EOF}, limit}
+}
+
+// Next returns the next piece, or [io.EOF]. Any other error wraps [ErrLimit].
+// It takes over spare, the Data of an earlier piece, unless it returns io.EOF.
+func (s *Scanner) Next(spare []byte) (Piece, error) {
+	w := &s.w
+	w.adopt(spare)
+	if !w.fill(HeaderSize) && len(w.buf) == 0 {
+		if err := w.failure(); err != nil {
+			return Piece{Offset: w.offset, Fault: &Damage{Offset: w.offset, Err: err}}, nil
+		}
+		return Piece{}, io.EOF
+	}
+	piece := Piece{Offset: w.offset}
+	if isHeader(w.buf) {
+		piece.Header = ParseHeader(w.buf)
+	}
+	if !isHeader(w.buf) || !isIntact(w.buf) {
+		fault := &Damage{Offset: w.offset, Lost: HeaderSize, Err: errHeader}
+		switch restored, ok := s.headerCopy(); {
+		case ok:
+			piece.Header, piece.Fault = restored, fault
+			fault.Err = fmt.Errorf("%w, restored from its copy", errHeader)
+		case !isHeader(w.buf) || !piece.Header.hasClock():
+			return s.skipStray(), nil
+		case !piece.Header.believable() || w.buf[reservedAt]|w.buf[reservedAt+1] != 0:
+			// The records can be walked without size or offsets, as those of an unfinished chunk are.
+			piece.Header.Size, piece.Header.CheckpointOffset, piece.Header.MetadataOffset, piece.Fault = 0, 0, 0, fault
+		}
+	}
+	n, err := s.extent(&piece.Header)
+	if err != nil {
+		return piece, err
+	}
+	piece.Data = w.take(n)
+	return piece, nil
+}
+
+// extent returns the length of the chunk that begins the window.
+func (s *Scanner) extent(h *Header) (int, error) {
+	w := &s.w
+	if h.Size > int64(s.limit) {
+		// After a chunk that was within the limit, an end nearby shows that the size is damaged.
+		if near := min(s.limit, strayWindow); w.offset > 0 {
+			if n := s.nextHeader(HeaderSize, near); n < near {
+				return n, nil
+			}
+		}
+		return 0, fmt.Errorf("%w: it has %d bytes, and at most %d are allowed", ErrChunkSize, h.Size, s.limit)
+	}
+	if !h.Finished() {
+		n := s.nextHeader(HeaderSize, s.limit+1)
+		if n > s.limit {
+			return 0, fmt.Errorf("%w: it has more than the %d bytes allowed", ErrChunkSize, s.limit)
+		}
+		return n, nil
+	}
+	size := int(h.Size)
+	w.fill(size + len(Magic))
+	if len(w.buf) == size || len(w.buf) > size && bytes.HasPrefix(w.buf[size:], []byte(Magic)) {
+		return size, nil
+	}
+	// Stray bytes follow the chunk, or it is cut short and another may have been joined to it.
+	return s.nextHeader(HeaderSize, size), nil
+}
+
+// nextHeader returns the position of the first chunk header in [from, to).
+// Failing that it returns to, or the end of the stream if that comes first.
+func (s *Scanner) nextHeader(from, to int) int {
+	for {
+		at := s.nextMagic(from, to)
+		if at == min(to, len(s.w.buf)) || !isHeaderCopy(s.w.buf, at) {
+			return at
+		}
+		from = at + 1
+	}
+}
+
+// nextMagic is like nextHeader, but also stops at copies of a header.
+func (s *Scanner) nextMagic(from, to int) int {
+	w := &s.w
+	for from < to {
+		more := w.fill(from + smallRead/2 + HeaderSize)
+		if from >= len(w.buf) {
+			break
+		}
+		end := min(to, len(w.buf))
+		if more {
+			end = min(to, len(w.buf)-HeaderSize)
+		}
+		i := bytes.Index(w.buf[from:min(end+len(Magic)-1, len(w.buf))], []byte(Magic))
+		switch {
+		case i < 0:
+			from = end
+		case isHeader(w.buf[from+i:]):
+			return from + i
+		default:
+			from += i + 1
+		}
+	}
+	return min(to, len(w.buf))
+}
+
+// strayWindow bounds the memory spent on bytes that belong to no chunk,
+// and how far into a stream its first chunk may begin.
+const strayWindow = 32 << 20
+
+// headerCopy restores the header that should begin the window. A format 2.1
+// chunk repeats it in a checkpoint at each flush, sized to end just there.
+func (s *Scanner) headerCopy() (h Header, ok bool) {
+	for at := 0; ; {
+		at = s.nextMagic(at+1, strayWindow)
+		if at == min(strayWindow, len(s.w.buf)) || !isHeaderCopy(s.w.buf, at) {
+			return h, ok
+		}
+		if copied := ParseHeader(s.w.buf[at:]); copied.believable() && copied.Size == int64(at+HeaderSize) {
+			if h, ok = copied, true; h.Finished() {
+				return h, ok
+			}
+		}
+	}
+}
+
+// skipStray discards everything up to the next chunk header.
+func (s *Scanner) skipStray() Piece {
+	w := &s.w
+	fault := &Damage{Offset: w.offset, Err: errNotChunk}
+	switch head := string(w.buf[:min(len(w.buf), len(Magic))]); {
+	case isHeader(w.buf) && w.offset == 0 && ParseHeader(w.buf).Minor == 0:
+		fault.Err = errBlankHeader
+	case isHeader(w.buf):
+		fault.Err = errHeader
+	case head == Magic && len(w.buf) >= 8 && !knownVersion(w.buf):
+		fault.Err = errVersion(binary.BigEndian.Uint16(w.buf[4:]), binary.BigEndian.Uint16(w.buf[6:]))
+	case strings.HasPrefix(Magic, head):
+		fault.Err = errCutHeader
+	}
+	for from := 1; ; from = len(copyPrefix) {
+		n := s.nextHeader(from, strayWindow)
+		if n < strayWindow {
+			w.discard(n)
+			break
+		}
+		if fault.Offset == 0 || w.offset-fault.Offset > DefaultMaxChunkBytes {
+			if w.abandon(); fault.Offset > 0 { // it may be huge, or endless
+				fault.Err = fmt.Errorf("%w; gave up the search for another", fault.Err)
+			}
+			break
+		}
+		w.discard(n - len(copyPrefix))
+	}
+	if fault.Offset == 0 && len(w.buf) == 0 && errors.Is(fault.Err, errNotChunk) {
+		fault.Err = errNotRecording
+	}
+	fault.Lost = w.offset - fault.Offset
+	return Piece{Offset: fault.Offset, Fault: fault}
+}
+
+func knownVersion(b []byte) bool { return b[4] == 0 && (b[5] == 1 || b[5] == 2) && b[6] == 0 }
+
+func isHeader(b []byte) bool {
+	return len(b) >= HeaderSize && string(b[:len(Magic)]) == Magic && knownVersion(b)
+}
+
+// copyPrefix precedes a copy of the header: one entry, its key, and the length of its byte array.
+const copyPrefix = "\x01\x01\x44"
+
+func isHeaderCopy(b []byte, at int) bool { return bytes.HasSuffix(b[:at], []byte(copyPrefix)) }
+
+const reservedAt = 65 // two bytes that are zero
+
+// isIntact tells the header that begins b from one that has been overwritten.
+func isIntact(b []byte) bool {
+	h := ParseHeader(b)
+	return h.believable() && b[reservedAt]|b[reservedAt+1] == 0 && h.Flags&FlagCompressed != 0
+}
+
+func (h Header) believable() bool {
+	const absurdSize, absurdRate = 1 << 40, 1e13
+	within := func(offset int64) bool { return offset >= 0 && offset <= h.Size }
+	return h.TicksPerSecond > 0 && h.TicksPerSecond < absurdRate && h.Size < absurdSize &&
+		within(h.MetadataOffset) && within(h.CheckpointOffset) && (!h.Finished() || h.MetadataOffset >= HeaderSize)
+}
+
+// hasClock reports whether a header that is damaged elsewhere still gives times that can be used.
+func (h Header) hasClock() bool {
+	const year2001, year2128 = 1e18, 5e18
+	const slowest, fastest = 1e3, 1e10
+	return h.believable() || h.StartNanos > year2001 && h.StartNanos < year2128 && h.TicksPerSecond >= slowest && h.TicksPerSecond <= fastest
+}

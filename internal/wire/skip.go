@@ -1,0 +1,133 @@
+package wire
+
+// A step skips a run of fields: some varints, then at most one other field.
+type step struct {
+	varints int
+	bytes   int // of fixed-width values
+	text    bool
+	field   *Field // an array or an inline struct
+}
+
+func (t *Type) compileSteps(slab *[]step) {
+	var room [8]step
+	steps := room[:0]
+	var run step
+	for i := range t.Fields {
+		f := &t.Fields[i]
+		f.varintsBefore = -1
+		if len(steps) == 0 {
+			f.varintsBefore = run.varints
+		}
+		switch kind := f.Type.Kind; {
+		case f.IsVarint():
+			run.varints++
+			continue
+		case !f.Array && kind.width() > 0:
+			run.bytes = kind.width()
+		case !f.Array && kind == String:
+			run.text, t.loops = true, true
+		default:
+			run.field, t.loops = f, true
+		}
+		steps, run = append(steps, run), step{}
+	}
+	if len(steps) == 0 {
+		t.varints = run.varints
+	}
+	if run.varints > 0 {
+		steps = append(steps, run)
+	}
+	t.steps = carve(slab, len(steps))
+	copy(t.steps, steps)
+}
+
+// IsVarint reports whether the field is encoded as a single varint.
+func (f *Field) IsVarint() bool {
+	kind := f.Type.Kind
+	return !f.Array && (f.Pooled || kind == Char || kind == Short || kind == Int || kind == Long)
+}
+
+// width returns the length of a fixed-width kind, or 0.
+func (k Kind) width() int {
+	switch k {
+	case Bool, Byte:
+		return 1
+	case Float:
+		return 4
+	case Double:
+		return 8
+	}
+	return 0
+}
+
+// Skip returns the position after the value of f at b[p:].
+// The result exceeds end if the value is malformed or does not end by then.
+func (f *Field) Skip(b []byte, p, end int) int { return f.skip(b, p, end, 0) }
+
+// Seek returns the position of f within the struct at b[p:].
+func (f *Field) Seek(b []byte, p int) int {
+	if f.varintsBefore >= 0 {
+		return SkipVarints(b, p, f.varintsBefore)
+	}
+	for i := range f.Index {
+		p = f.Owner.Fields[i].skip(b, p, len(b), 0)
+	}
+	return p
+}
+
+// SkipElements returns the position after n elements, at b[p:], of the array f.
+func (f *Field) SkipElements(b []byte, p, n int) int { return f.skipElements(b, p, len(b), n, 0) }
+
+func (f *Field) skip(b []byte, p, end, depth int) int {
+	switch kind := f.Type.Kind; {
+	case f.Array:
+		n, p := Varint(b, p)
+		if p > end || n > uint64(end-p) {
+			return Overrun
+		}
+		return f.skipElements(b, p, end, int(n), depth)
+	case f.IsVarint():
+		_, p = Varint(b, p)
+		return p
+	case kind == String:
+		return SkipString(b, p, end)
+	case kind.width() > 0:
+		return p + kind.width()
+	case len(f.Type.Fields) == 0 || depth > maxNesting:
+		// Every value takes at least a byte, so the work is bounded by the input.
+		return Overrun
+	}
+	return f.Type.skipFields(b, p, end, depth+1)
+}
+
+func (f *Field) skipElements(b []byte, p, end, n, depth int) int {
+	element := f.Inner
+	switch t := element.Type; {
+	case element.IsVarint():
+		return SkipVarints(b, p, n)
+	case t.varints > 0 && int64(n)*int64(t.varints) <= int64(end-p):
+		return SkipVarints(b, p, n*t.varints)
+	case t.Kind.width() == 1:
+		return p + n
+	}
+	for ; n > 0 && p <= end; n-- {
+		p = element.skip(b, p, end, depth)
+	}
+	return p
+}
+
+func (t *Type) skipFields(b []byte, p, end, depth int) int {
+	for i := range t.steps {
+		s := &t.steps[i]
+		p = SkipVarints(b, p, s.varints) + s.bytes
+		switch {
+		case p > end:
+			return Overrun
+		case s.text:
+			p = SkipString(b, p, end)
+		case s.field != nil:
+			p = s.field.skip(b, p, end, depth)
+		}
+	}
+	return p
+}

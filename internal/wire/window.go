@@ -1,0 +1,92 @@
+package wire
+
+import (
+	"errors"
+	"io"
+	"slices"
+)
+
+// A window holds the bytes of a stream that have been read but not yet consumed.
+type window struct {
+	r      io.Reader // nil if buf is the whole stream, and belongs to the caller
+	unread int64     // a hint from the file system, or -1
+	buf    []byte
+	offset int64 // of buf[0] in the stream
+	err    error // why reading stopped
+}
+
+// smallRead is how far the window reads ahead of need when it searches.
+const smallRead = 64 << 10
+
+// fill reads until the window holds n bytes, and reports whether it does.
+// It allocates for bytes that exist, never for what a header claims.
+func (w *window) fill(n int) bool {
+	const mostEmptyReads = 100 // as in package bufio
+	for empty := 0; len(w.buf) < n && w.err == nil; {
+		if len(w.buf) == cap(w.buf) || w.unread > 0 && cap(w.buf) < n && int64(cap(w.buf)-len(w.buf)) <= w.unread {
+			w.grow(n)
+		}
+		got, err := w.r.Read(w.buf[len(w.buf):min(n, cap(w.buf))])
+		w.buf, w.err = w.buf[:len(w.buf)+got], err
+		w.unread -= int64(got)
+		if empty++; got > 0 {
+			empty = 0
+		} else if empty == mostEmptyReads && err == nil {
+			w.err = io.ErrNoProgress
+		}
+	}
+	return len(w.buf) >= n
+}
+
+func (w *window) grow(n int) {
+	size := max(4*len(w.buf), smallRead)
+	if w.unread >= 0 {
+		size = len(w.buf) + int(min(w.unread, int64(n))) + 1
+	}
+	// The slack lets the next chunk, of about the same size, reuse the buffer.
+	size = min(size, max(n, len(w.buf)+len(w.buf)/2))
+	buf := make([]byte, 0, max(size+size/4, 4<<10))
+	preferHugePages(buf[:size])
+	w.buf = append(buf, w.buf...)
+}
+
+// adopt has the window read into spare, a buffer that take has returned before.
+func (w *window) adopt(spare []byte) {
+	if w.r != nil && len(w.buf) <= smallRead && cap(spare) > cap(w.buf) {
+		w.buf = append(spare[:0], w.buf...)
+	}
+}
+
+// take consumes n bytes. They are the caller's, and usually not copied.
+func (w *window) take(n int) []byte {
+	data, rest := w.buf[:n], w.buf[n:]
+	switch {
+	case w.r == nil:
+		data = slices.Clip(data)
+	case len(rest) > smallRead:
+		data = slices.Clone(data)
+	default:
+		rest = slices.Clone(rest)
+	}
+	w.buf = rest
+	w.offset += int64(n)
+	return data
+}
+
+func (w *window) discard(n int) {
+	w.buf = w.buf[n:]
+	w.offset += int64(n)
+}
+
+// abandon ends the stream here.
+func (w *window) abandon() { w.buf, w.err = nil, io.EOF }
+
+// failure returns the error that ended the stream, once, unless it was a clean end.
+func (w *window) failure() error {
+	err := w.err
+	w.err = io.EOF
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
