@@ -1,0 +1,40 @@
+package assemble
+
+import (
+	"math"
+	"math/rand/v2"
+	"time"
+)
+
+// RandomPart returns a part whose events have meaningful names but clashing or absurd numbers.
+func RandomPart(r *rand.Rand) *Part {
+	extremes := []int64{math.MinInt64, -1 << 56, -1, 1 << 55, 1 << 62, math.MaxInt64}
+	number := func() int64 {
+		if r.IntN(12) == 0 {
+			return extremes[r.IntN(len(extremes))]
+		}
+		return r.Int64N(40)
+	}
+	oneOf := func(names ...string) string { return names[r.IntN(len(names))] }
+	when := func() interval { return newInterval(number(), time.Duration(number())) }
+
+	p := newPart()
+	p.time, p.fromCollector, p.tickOrigin = when(), true, number()
+	p.source.tickOrigin = p.tickOrigin
+	for range r.IntN(60) {
+		id := r.Uint32N(2)
+		switch r.IntN(16) {
+		case 0:
+			p.addCollection(id, when(), oneOf("G1New", "G1Old", "G1Full", "Shenandoah", "Future"), "", time.Duration(number()))
+		case 1, 2:
+			p.addStep(id, when(), r.IntN(3), p.addText(oneOf("GC Pause", "Notify PhantomReferences", "Pause Remark")), 0)
+		case 3:
+			p.addWorkItem(id, when(), p.addText("ObjCopy"), 0, r.Uint32N(3), number())
+		default:
+			name := oneOf("ExtRootScan", "ScanHR", "ObjCopy", "ObjCopy", "Termination", "Termination", "OptObjCopy", "MergeRS", "DU: Thread Roots")
+			p.addSpan(id, when(), workerNumber(uint64(number()%3)), p.addText(name), 0)
+		}
+	}
+	p.endRun()
+	return p
+}

@@ -1,0 +1,173 @@
+package timeline
+
+import (
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/gcnames"
+)
+
+// A phaseTable lines up the phases of all runs of both sides.
+type phaseTable struct {
+	index      phaseIndex
+	base, next phaseColumns
+}
+
+// phaseColumns find a phase of the table in the runs of one side.
+type phaseColumns struct {
+	*group
+	numbers []map[int]int // by run, then by number in the table
+	has     [remainder + 1]bool
+}
+
+func (t *phaseTable) include(g *group) phaseColumns {
+	c := phaseColumns{group: g}
+	for _, r := range g.runs {
+		inRun, inTable := make(map[int]int), make([]int, len(r.phases.entries))
+		for i, e := range r.phases.entries {
+			if e.parent != noParent {
+				e.parent = inTable[e.parent]
+			}
+			inTable[i] = t.index.number(e.parent, e.phaseID)
+			inRun[inTable[i]] = i
+			c.has[e.sort] = true
+		}
+		c.numbers = append(c.numbers, inRun)
+	}
+	return c
+}
+
+// column returns a function that gives a phase's time in a sample.
+func (c *phaseColumns) column(phase int) func(int, *sample) time.Duration {
+	return func(run int, x *sample) time.Duration {
+		if n, ok := c.numbers[run][phase]; ok {
+			return x.time(n)
+		}
+		return notRun
+	}
+}
+
+// average returns the mean of a time over the pauses of middling length. Where it is absent it counts as zero.
+func (g *group) average(timeOf func(int, *sample) time.Duration) float64 {
+	all := g.times.Samples
+	cut := int(trimmed * float64(len(all)))
+	var sum, n float64
+	for i, r := range g.runs {
+		for j := range r.samples {
+			if x := &r.samples[j]; all[cut] <= x.duration && x.duration <= all[len(all)-1-cut] {
+				sum, n = sum+float64(max(timeOf(i, x), 0)), n+1
+			}
+		}
+	}
+	return sum / max(n, 1)
+}
+
+// comparable reports whether both sides recorded phases of a sort. If one did not, they are unknown, not absent.
+func (t *phaseTable) comparable(sort phaseSort) bool {
+	switch sort {
+	case remainder:
+		return t.base.has[workerPhase] == t.next.has[workerPhase] && (t.comparable(workerPhase) || t.comparable(pauseStep))
+	case pauseStep:
+		return t.base.has[remainder] && t.next.has[remainder]
+	}
+	return t.base.has[workerPhase] && t.next.has[workerPhase]
+}
+
+type phaseRow struct{ number, depth int }
+
+// list appends the phases within parent.
+func (t *phaseTable) list(rows []phaseRow, parent, depth int) []phaseRow {
+	for _, sort := range []phaseSort{copyTotal, workerPhase, pauseStep, remainder} {
+		for n, e := range t.index.entries {
+			if e.parent == parent && e.sort == sort && t.comparable(sort) {
+				rows = t.list(append(rows, phaseRow{n, depth}), n, depth+1)
+			}
+		}
+	}
+	return rows
+}
+
+func (k *KindChange) comparePhases(base, next *group, threshold float64) {
+	t := new(phaseTable)
+	t.base = t.include(base)
+	t.next = t.include(next)
+	rows := t.list(nil, noParent, 0)
+	for _, row := range rows {
+		id, before, after := t.index.entries[row.number], t.base.column(row.number), t.next.column(row.number)
+		p := PhaseChange{Change: Change{Name: id.name}, Round: id.round, Depth: row.depth, Step: id.sort == pauseStep}
+		var from, to []level
+		p.Base, from = base.collect(before)
+		p.New, to = next.collect(after)
+		p.Effect = toDuration(next.average(after) - base.average(before))
+		switch {
+		case len(from) == 0 && len(to) == 0:
+			continue // seen only in warm-up, as is all that is nested in it
+		case len(from) == 0:
+			p.Outcome = Added
+		case len(to) == 0:
+			p.Outcome = Removed
+		default:
+			if min(len(p.Base.Samples), len(p.New.Samples)) >= fewestTimes {
+				p.Ratio, p.Low, p.High = ratioOf(from, to, falseAlarms/float64(len(rows)))
+			}
+			p.judge(threshold, p.shift() >= leastShare*float64(min(k.Base.Median, k.New.Median)))
+		}
+		k.Phases = append(k.Phases, p)
+	}
+	if k.Outcome == Slower || k.Outcome == Faster {
+		k.explain(next.average(wholePause) - base.average(wholePause))
+	}
+}
+
+func toDuration(nanoseconds float64) time.Duration {
+	const longest = 1 << 62
+	return time.Duration(min(max(nanoseconds, -longest), longest))
+}
+
+// explain finds the phases that account for a change in the average pause.
+func (k *KindChange) explain(change float64) {
+	const outermostShare, nestedShare = 1.0 / 3, 0.6
+	if change == 0 || (change > 0) != (k.Outcome == Slower) {
+		return
+	}
+	// Workers wait in Termination for whichever is slowest, so it grows
+	// with the real cause, and is blamed only if no work accounts for the change.
+	n := k.largest(-1, change*outermostShare, false)
+	if n < 0 {
+		n = k.largest(-1, change*outermostShare, true)
+	}
+	for ; n >= 0; n = k.largest(n, float64(k.Phases[n].Effect)*nestedShare, false) {
+		k.Cause = append(k.Cause, n)
+	}
+}
+
+// largest returns the child of a phase, or of the pause if that is -1, whose effect goes
+// furthest beyond least, or -1. It looks either at the phases that wait or at the others.
+func (k *KindChange) largest(parent int, least float64, waits bool) int {
+	best, depth := -1, 0
+	if parent >= 0 {
+		depth = k.Phases[parent].Depth + 1
+	}
+	var children []int
+	effects := make(map[Outcome]float64)
+	for n := parent + 1; n < len(k.Phases) && k.Phases[n].Depth >= depth; n++ {
+		if p := &k.Phases[n]; p.Depth == depth {
+			children = append(children, n)
+			effects[p.Outcome] += float64(p.Effect)
+		}
+	}
+	for _, n := range children {
+		p := &k.Phases[n]
+		effect := float64(p.Effect)
+		// A phase of one side may only be another JDK's name for phases of the other.
+		switch p.Outcome {
+		case Added:
+			effect += effects[Removed]
+		case Removed:
+			effect += effects[Added]
+		}
+		if (gcnames.StepOf(p.Name) == gcnames.Terminate) == waits && effect/least > 1 {
+			best, least = n, effect
+		}
+	}
+	return best
+}
