@@ -1,0 +1,77 @@
+// Package jfrwriter writes JDK Flight Recorder files that the JDK's jfr tool,
+// JDK Mission Control and other readers open.
+//
+// An event type is a Go struct, tagged as package schema describes:
+//
+//	type Request struct {
+//		_    struct{} `jfr:"example.Request" label:"Request" category:"Server"`
+//		Path string   `label:"Path"`
+//		Size int64    `jfr:",bytes" label:"Response Size"`
+//	}
+//
+// [Register] it with a [Writer], and commit values through the [EventType]:
+//
+//	start := w.Begin()
+//	size := serve(path)
+//	err := requests.CommitSince(thread, start, &Request{Path: path, Size: size})
+//
+// [EventType.CommitSince] times an event as it happens; [EventType.Commit] takes
+// the times from the event. Neither allocates, but for a constant's first use.
+//
+// # Goroutines
+//
+// Everything here is safe for concurrent use. Goroutines that commit through a
+// [Thread] of their own do not wait for each other. No event is ever dropped:
+// if the destination is slow, commits wait for it.
+//
+// # Constants
+//
+// A pointer to a struct, and a string with the pool option, is stored once in
+// each chunk and referred to by key. Constants are told apart by their content
+// at the time of the commit, never by their address, so a program may reuse and
+// change its values freely between commits. A thread, class or stack trace is
+// recognized fastest when the same pointer is passed again.
+//
+// # Chunks and crashes
+//
+// A recording is a series of self-contained chunks. The writer builds each in
+// memory and appends it with one write, when it is full, at each
+// [Options.FlushEvery], on [Writer.Flush] and on [Writer.Close]. It never seeks,
+// and its memory does not grow with the length of the recording.
+//
+// If the process dies, the chunks written so far are intact. Should it die in
+// the middle of a write, the JDK refuses the file until "jfrdump repair" has
+// dealt with the cut chunk. Once a write has failed, as on a full disk, every
+// later call returns the error, and a file from [Create] is cut back to its
+// last whole chunk.
+//
+// Recordings from this package can be joined by concatenating them. The JDK
+// carries the clock, the types and the constants from one chunk to the next, so
+// all recordings share one clock, and IDs and keys include a checksum of what
+// they stand for. That costs about seven bytes an event.
+//
+// # Portability
+//
+// Some valid JFR breaks a common reader. Unless [Options.AllowNonPortable] is
+// set, these are refused, the last by Commit and the others by Register:
+//
+//   - Arrays and slices. The JDK's "jfr print" fails on every array but a
+//     stack's frames. "jfr print --json" reads them, unless they hold pointers
+//     or unsigned numbers.
+//   - In a pooled struct, or a profiling event such as jdk.ExecutionSample: a
+//     float, an integer of 8 or 16 bits, or an inline struct. They break
+//     grafana/jfr-parser.
+//   - A time.Time with the unit ns, which the JDK does not know.
+//   - A time or timespan with a dot in its name, or in an unsigned integer of
+//     under 64 bits.
+//   - A malformed method descriptor or array class name, which "jfr print"
+//     fails on or garbles.
+//
+// # Limits
+//
+// One event, with all that it points to, may take 64 MiB and nest 32 structs
+// deep; its values must not form a cycle. Times lie between the years 1678 and
+// 2262. The JDK shows them to the nanosecond within 104 days of the recording's
+// start. JDK 17 and older show "Forever" rightly only in ticks or nanoseconds.
+// Invalid UTF-8 is replaced by U+FFFD.
+package jfrwriter

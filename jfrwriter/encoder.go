@@ -1,0 +1,240 @@
+package jfrwriter
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/encode"
+	"github.com/jfrkit/jfrkit/internal/wire"
+)
+
+// Limits on one event.
+const (
+	maxEventBytes = 64 << 20
+	maxDepth      = 32
+)
+
+var (
+	errTooLarge = errors.New("the event, with all that it points to, is larger than 64 MiB")
+	errTooDeep  = fmt.Errorf("values nest more than %d deep, or refer to themselves", maxDepth)
+)
+
+// An op encodes one field.
+type op struct {
+	code   opcode
+	offset uintptr
+	typeID uint32        // of a pooled value
+	unit   time.Duration // of opDuration and opTime
+	layout *layout       // of a struct
+	elem   *op           // of an array
+	stride uintptr       // of an array
+	length int           // of opArray
+}
+
+type opcode uint8
+
+const (
+	opByte opcode = iota // also a boolean
+	opShort
+	opInt
+	opLong
+	opNativeInt
+	opNativeUint
+	opFloat
+	opDouble
+	opString
+	opPooledString
+	opTime
+	opDuration
+	opStruct
+	opPointer
+	opSlice
+	opArray
+	opThread
+	opEventThread // a thread that defaults to the committing one
+	opOwnThread   // the committing thread, without a Go field
+	opClass
+	opStackTrace
+)
+
+// An encoder turns Go values into event records and the constants they refer to.
+type encoder struct {
+	buf              []byte
+	refs             []*constant // the constants whose keys are in buf, apart from self
+	newConstantBytes int
+	cache            constantCache
+	self             *constant // the default event thread, or nil
+	allowNonPortable bool
+
+	// The state of the current event.
+	depth       int
+	pooledBytes int // counting each use, since shared pointers can make a small value expand without end
+	err         error
+}
+
+func (e *encoder) fail(err error) {
+	if e.err == nil {
+		e.err = err
+	}
+}
+
+// event appends one record, or nothing if it returns an error.
+func (e *encoder) event(p *eventPlan, start, duration int64, ev address) error {
+	m := e.mark()
+	e.pooledBytes = 0
+	b := encode.AppendWideVarint(encode.BeginRecord(e.buf, p.id), uint64(start))
+	if p.timed {
+		b = wire.AppendVarint(b, uint64(duration))
+	}
+	b = e.appendFields(b, p.ops, ev)
+	if e.err == nil && len(b)-m.bytes <= maxEventBytes {
+		e.buf = encode.EndRecord(b, m.bytes)
+		return nil
+	}
+	err := cmp.Or(e.err, errTooLarge)
+	e.err = nil
+	e.rewind(m)
+	return err
+}
+
+// appendFields appends to b, which stands in for e.buf so that it can stay in registers.
+func (e *encoder) appendFields(b []byte, ops []op, base address) []byte {
+	for i := range ops {
+		o := &ops[i]
+		a := base.add(o.offset)
+		switch o.code {
+		case opByte:
+			b = append(b, load[byte](a))
+		case opShort:
+			b = wire.AppendVarint(b, uint64(load[uint16](a)))
+		case opInt:
+			b = wire.AppendVarint(b, uint64(load[uint32](a)))
+		case opLong:
+			b = wire.AppendVarint(b, load[uint64](a))
+		case opNativeInt:
+			b = wire.AppendVarint(b, uint64(load[int](a)))
+		case opNativeUint:
+			b = wire.AppendVarint(b, uint64(load[uint](a)))
+		case opFloat:
+			b = binary.BigEndian.AppendUint32(b, load[uint32](a))
+		case opDouble:
+			b = binary.BigEndian.AppendUint64(b, load[uint64](a))
+		case opString:
+			b = encode.AppendString(b, load[string](a))
+		case opEventThread, opOwnThread:
+			if o.code == opOwnThread || a.follow().isNil() {
+				b = e.self.appendKey(b)
+				continue
+			}
+			fallthrough
+		default:
+			e.buf = b
+			e.compound(o, a)
+			b = e.buf
+		}
+	}
+	return b
+}
+
+// compound encodes a field that takes more than an append.
+func (e *encoder) compound(o *op, a address) {
+	switch o.code {
+	case opPooledString:
+		e.pooledString(o.typeID, load[string](a))
+	case opTime:
+		e.time(load[time.Time](a), o.unit)
+	case opDuration:
+		e.duration(load[time.Duration](a), o.unit)
+	case opStruct:
+		e.nested(o.layout.ops, a)
+	case opPointer:
+		e.pointer(o, a.follow())
+	case opSlice:
+		first, n := a.elements()
+		e.array(o, first, n)
+	case opArray:
+		e.array(o, a, o.length)
+	case opThread, opEventThread:
+		e.thread(a.follow())
+	case opClass:
+		e.class(a.follow())
+	case opStackTrace:
+		e.stackTrace(a.follow())
+	}
+}
+
+func (e *encoder) varint(v uint64) { e.buf = wire.AppendVarint(e.buf, v) }
+
+func (e *encoder) boolean(v bool) {
+	var b byte
+	if v {
+		b = 1
+	}
+	e.buf = append(e.buf, b)
+}
+
+func (e *encoder) time(t time.Time, unit time.Duration) {
+	ticks, ok := ticksOf(t)
+	switch {
+	case t.IsZero():
+		ticks = missing
+	case unit == time.Millisecond:
+		ticks = t.UnixMilli()
+	case !ok:
+		e.fail(timeRangeError(t))
+	}
+	e.varint(uint64(ticks))
+}
+
+func timeRangeError(t time.Time) error {
+	return fmt.Errorf("the time %s is outside the years 1678 to 2262", t.Format(time.RFC3339))
+}
+
+func (e *encoder) duration(d, unit time.Duration) {
+	if d != missing && d != forever {
+		d /= unit
+	}
+	e.varint(uint64(d))
+}
+
+func (e *encoder) pooledString(typeID uint32, s string) {
+	m := e.beginConstant(typeID)
+	e.buf = encode.AppendString(e.buf, s)
+	e.endConstant(m, nil)
+}
+
+func (e *encoder) nested(ops []op, a address) {
+	if e.depth == maxDepth {
+		e.fail(errTooDeep)
+	}
+	if e.err == nil {
+		e.depth++
+		e.buf = e.appendFields(e.buf, ops, a)
+		e.depth--
+	}
+}
+
+func (e *encoder) pointer(o *op, target address) {
+	if target.isNil() {
+		e.reference(nil)
+		return
+	}
+	m := e.beginConstant(o.typeID)
+	e.nested(o.layout.ops, target)
+	e.endConstant(m, nil)
+}
+
+func (e *encoder) array(o *op, first address, n int) {
+	start := len(e.buf)
+	e.varint(uint64(n))
+	elem := [...]op{*o.elem}
+	for i := 0; i < n && e.err == nil; i++ {
+		e.buf = e.appendFields(e.buf, elem[:], first.add(uintptr(i)*o.stride))
+		if len(e.buf)-start > maxEventBytes {
+			e.fail(errTooLarge)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package jfrwriter
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/jfrkit/jfrkit/schema"
+)
+
+// maxBufferBytes is how much a thread gathers before it takes the writer's lock.
+const maxBufferBytes = 32 << 10
+
+// A Thread is a buffer of events, and the thread that they name by default.
+// It is safe for concurrent use, but fastest when each goroutine has its own.
+type Thread struct {
+	w *Writer
+
+	mu      sync.Mutex // contended only while a chunk ends
+	encoder encoder
+	covered period
+	closed  bool
+
+	_ [64]byte // keeps two threads off one cache line
+}
+
+// NewThread returns a buffer whose events have id as their default EventThread.
+// A type that has a StartTime field but no EventThread records no thread.
+// The writer holds on to it until one of them is closed.
+func (w *Writer) NewThread(id schema.Thread) *Thread {
+	th := w.newBuffer()
+	th.mu.Lock()
+	defer th.mu.Unlock()
+	e := &th.encoder
+	e.self = e.threadConstant(id)
+	e.rewind(mark{})
+	return th
+}
+
+func (w *Writer) newBuffer() *Thread {
+	th := &Thread{w: w, covered: emptyPeriod}
+	th.encoder.cache.table = &w.constants
+	th.encoder.allowNonPortable = w.options.AllowNonPortable
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.threads = append(w.threads, th)
+	return th
+}
+
+// Close passes the buffered events to the writer and frees the buffer.
+// A thread that lives as long as its writer need not be closed.
+func (th *Thread) Close() error {
+	th.mu.Lock()
+	th.handOver()
+	th.closed, th.encoder = true, encoder{}
+	th.mu.Unlock()
+
+	w := th.w
+	w.mu.Lock()
+	if i := slices.Index(w.threads, th); i >= 0 {
+		w.threads = slices.Delete(w.threads, i, i+1)
+	}
+	w.mu.Unlock()
+	w.rotateIfDue()
+	return w.writeError()
+}
+
+var errThreadClosed = fmt.Errorf("jfrwriter: thread: %w", fs.ErrClosed)
+
+// The caller of the following methods holds th.mu.
+
+func (th *Thread) isFull() bool {
+	return len(th.encoder.buf)+th.encoder.newConstantBytes >= th.w.bufferBytes
+}
+
+// handOver moves the buffered events into the writer's open chunk.
+func (th *Thread) handOver() {
+	e := &th.encoder
+	if len(e.buf) == 0 {
+		return
+	}
+	if e.self != nil {
+		e.refs = append(e.refs, e.self)
+	}
+	th.w.accept(e.buf, e.refs, th.covered)
+	e.rewind(mark{})
+	e.newConstantBytes, th.covered = 0, emptyPeriod
+	if cap(e.buf) > 4*maxBufferBytes { // one huge event need not be paid for forever
+		e.buf = nil
+	}
+}
