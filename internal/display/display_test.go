@@ -1,0 +1,46 @@
+package display
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestPrintable(t *testing.T) {
+	for text, want := range map[string]string{
+		"GC Thread#0 日本":   "GC Thread#0 日本",
+		"\x1b[2J\r\n\x7f":  `\x1b[2J\r\n\x7f`,
+		"\u009b\u202e\xff": `\u009b\u202e\xff`,
+	} {
+		if got := Printable(text); got != want {
+			t.Errorf("Printable(%q) = %q, want %q", text, got, want)
+		}
+	}
+	if got, want := string(PrintableJSON([]byte("[\n\"\x7f\u009bé\"]"))), "[\n\"\\u007f\\u009bé\"]"; got != want {
+		t.Errorf("PrintableJSON gives %q, want %q", got, want)
+	}
+}
+
+func TestDuration(t *testing.T) {
+	for d, want := range map[time.Duration]string{
+		840: "840 ns", 9996: "10.0 µs", 999600: "1.00 ms", -24e6: "-24.0 ms", 1500e6: "1.50 s", 150e9: "2m30s",
+	} {
+		if got := Duration(d); got != want {
+			t.Errorf("Duration(%d) = %q, want %q", d, got, want)
+		}
+	}
+}
+
+func TestTable(t *testing.T) {
+	table := NewTable("lr")
+	table.Add("日本", "1")
+	table.Add("a\tb\n", "200")
+	table.Add("short")
+	var b strings.Builder
+	if err := table.Write(&b); err != nil {
+		t.Fatal(err)
+	}
+	if want := "日本      1\na\\tb\\n  200\nshort\n"; b.String() != want {
+		t.Errorf("got\n%s\nwant\n%s", &b, want)
+	}
+}
