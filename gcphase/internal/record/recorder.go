@@ -1,0 +1,148 @@
+// Package record tells what a collector does, three times over:
+// as events, as a GC log, and as an account in the terms of package timeline.
+package record
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/jfrkit/jfrkit/gcphase/internal/gang"
+	"github.com/jfrkit/jfrkit/gcphase/internal/heap"
+	"github.com/jfrkit/jfrkit/jfrwriter"
+	"github.com/jfrkit/jfrkit/schema"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// A Setup describes the JVM that a recording claims to come from.
+type Setup struct {
+	JDK               int
+	Collector         string // as in -XX:+UseG1GC
+	Young, Old        string // the collectors' names in events
+	WorkerName        string // before the number
+	ConcurrentWorkers int
+	PauseTarget       time.Duration
+	ExplicitGCIsCycle bool
+	Program           string
+}
+
+// A Recorder records one run. Only workers' spans may be recorded from other goroutines.
+type Recorder struct {
+	Log *Log
+
+	writer  *jfrwriter.Writer
+	buffer  *jfrwriter.Thread
+	types   map[reflect.Type]any
+	err     error
+	start   time.Time
+	setup   Setup
+	jvm     *timeline.JVM
+	heap    *heap.Heap
+	clock   *gang.Worker
+	workers []*schema.Thread
+	lanes   []lane
+	threads int64
+	nextID  uint32
+}
+
+// New starts a recording with the events that describe the JVM. The recorder must be closed.
+func New(w *jfrwriter.Writer, log *Log, g *gang.Gang, h *heap.Heap, s Setup) *Recorder {
+	const name = "jfrkit synthetic VM"
+	version := fmt.Sprintf("%s (%d+0-synthetic) for any-machine JRE (%[2]d+0-synthetic), simulated by package gcphase", name, s.JDK)
+	r := &Recorder{
+		Log:    log,
+		writer: w,
+		buffer: w.NewThread(schema.Thread{OSName: "JFR Periodic Tasks", OSThreadID: processID}),
+		types:  make(map[reflect.Type]any),
+		start:  w.Start().UTC(),
+		jvm:    &timeline.JVM{Name: name, Version: version, Collector: s.Collector, FileStart: w.Start().UTC(), ParallelEvents: timeline.On, MaxHeap: h.Bytes()},
+		heap:   h,
+		setup:  s,
+		clock:  g.Main,
+		lanes:  make([]lane, g.Size()),
+	}
+	for i := range g.Size() {
+		r.workers = append(r.workers, r.NewThread(fmt.Sprint(s.WorkerName, i)))
+	}
+
+	now, size := r.clock.Peek(), h.Bytes()
+	log.Printf(now, Info, "gc", "Using %s", s.Collector)
+	log.Printf(now, Info, "gc,init", "Version: %d+0-synthetic (release)", s.JDK)
+	log.Printf(now, Info, "gc,init", "Heap Region Size: %dK", h.RegionWords*heap.WordBytes>>10)
+	log.Printf(now, Info, "gc,init", "Heap Max Capacity: %dM", size>>20)
+	log.Printf(now, Info, "gc,init", "Parallel Workers: %d", g.Size())
+	log.Printf(now, Info, "gc,init", "Concurrent Workers: %d", s.ConcurrentWorkers)
+	r.registerAll()
+	r.describe()
+	return r
+}
+
+const processID = 4200
+
+// describe writes the events that say what the JVM is.
+func (r *Recorder) describe() {
+	s, now, size := &r.setup, r.clock.Now(), uint64(r.heap.Bytes())
+	Commit(r, &jvmInformation{
+		StartTime: r.Time(now), JVMName: r.jvm.Name, JVMVersion: r.jvm.Version,
+		JVMArguments:  fmt.Sprintf("-XX:+Use%sGC -XX:ParallelGCThreads=%d -Xms%dk -Xmx%[3]dk", s.Collector, len(r.workers), size>>10),
+		JavaArguments: s.Program, JVMStartTime: r.start, PID: processID,
+	})
+	Commit(r, &gcConfiguration{
+		StartTime: r.Time(now), YoungCollector: s.Young, OldCollector: s.Old,
+		ParallelGCThreads: uint32(len(r.workers)), ConcurrentGCThreads: uint32(s.ConcurrentWorkers),
+		IsExplicitGCConcurrent: s.ExplicitGCIsCycle, PauseTarget: s.PauseTarget, GCTimeRatio: 12,
+	})
+	Commit(r, &gcHeapConfiguration{
+		StartTime: r.Time(now), MinSize: size, MaxSize: size, InitialSize: size,
+		UsesCompressedOops: true, CompressedOopsMode: "32-bit", ObjectAlignment: 8, HeapAddressBits: 32,
+	})
+}
+
+// NewThread returns a native thread with an id of its own.
+func (r *Recorder) NewThread(name string) *schema.Thread {
+	r.threads++
+	return &schema.Thread{OSName: name, OSThreadID: processID + r.threads}
+}
+
+// Time returns the date of a clock reading.
+func (r *Recorder) Time(at time.Duration) time.Time { return r.start.Add(at) }
+
+// Collections returns how many collections have begun.
+func (r *Recorder) Collections() int { return int(r.nextID) }
+
+// Err returns the first failure to write.
+func (r *Recorder) Err() error {
+	if r.err == nil {
+		return r.Log.err()
+	}
+	return r.err
+}
+
+// Close hands what is buffered to the writer and to the log, and returns [Recorder.Err].
+func (r *Recorder) Close() error {
+	r.fail(r.buffer.Close())
+	r.Log.flush()
+	return r.Err()
+}
+
+func (r *Recorder) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// Commit writes an event.
+func Commit[T any](r *Recorder, event *T) { committer[T](r)(event) }
+
+// committer returns the function that writes events of a registered type.
+func committer[T any](r *Recorder) func(*T) { return r.types[reflect.TypeFor[T]()].(func(*T)) }
+
+func register[T any](r *Recorder) {
+	t, err := jfrwriter.Register[T](r.writer)
+	r.fail(err)
+	r.types[reflect.TypeFor[T]()] = func(event *T) {
+		if r.err == nil {
+			r.err = t.Commit(r.buffer, event)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package gcphase
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/jfrkit/jfrkit/internal/gctest"
+	"github.com/jfrkit/jfrkit/internal/readtest"
+	"github.com/jfrkit/jfrkit/internal/testenv"
+	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/schema"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// A pauseShape is what the pauses of some recordings have in common, and what any of them has.
+type pauseShape struct {
+	pauses int
+	seen   map[string]int     // in how many pauses; a nested phase is named parent/child
+	before map[[2]string]bool // some worker began the first before it began the second
+}
+
+func (s *pauseShape) add(p *timeline.Pause) {
+	if s.seen == nil {
+		s.seen, s.before = make(map[string]int), make(map[[2]string]bool)
+	}
+	s.pauses++
+	begun, inPause := make(map[int][]string), make(map[string]bool)
+	note := func(spans []timeline.Span, lane func(timeline.Span) int) {
+		var path []string
+		for _, span := range spans {
+			name := span.Name
+			if span.Round == timeline.Optional {
+				name = "optional " + name
+			}
+			if span.Depth > 0 {
+				name = path[span.Depth-1] + "/" + name
+			}
+			path = append(path[:span.Depth], name)
+			if earlier := begun[lane(span)]; span.Round != timeline.References && !slices.Contains(earlier, name) {
+				for _, other := range earlier {
+					s.before[[2]string{other, name}] = true
+				}
+				begun[lane(span)], inPause[name] = append(earlier, name), true
+			}
+		}
+	}
+	note(p.Spans, func(s timeline.Span) int { return s.Worker })
+	note(slices.DeleteFunc(slices.Clone(p.Levels), func(s timeline.Span) bool { return s.Depth > 0 }), func(timeline.Span) int { return -1 })
+	for name := range inPause {
+		s.seen[name]++
+	}
+}
+
+// agree checks the names, order and nesting of the engine's pauses of one sort against real ones.
+func agree(t *testing.T, jvm *timeline.Timeline, c Config, sort func(*timeline.Pause) bool, further ...string) {
+	t.Helper()
+	var want, got pauseShape
+	for _, p := range gctest.Pauses(jvm) {
+		if sort(p) {
+			want.add(p)
+		}
+	}
+	c.HeapBytes = 2 << 20
+	_, account := generate(t, c)
+	for _, gc := range account {
+		for i := range gc.Pauses {
+			if p := &gc.Pauses[i]; sort(p) {
+				got.add(p)
+			}
+		}
+	}
+	if want.pauses == 0 || got.pauses == 0 {
+		t.Fatalf("%d real pauses and %d of ours", want.pauses, got.pauses)
+	}
+	for name, n := range want.seen {
+		if n == want.pauses && got.seen[name] == 0 {
+			t.Errorf("every real pause has %s, and none of ours", name)
+		}
+	}
+	for name := range got.seen {
+		if want.seen[name] == 0 && !slices.Contains(further, name) {
+			t.Errorf("no real pause has %s", name)
+		}
+	}
+	for _, name := range further {
+		if got.seen[name] == 0 {
+			t.Errorf("none of our pauses has %s", name)
+		}
+	}
+	for pair := range got.before {
+		if want.before[[2]string{pair[1], pair[0]}] && !want.before[pair] {
+			t.Errorf("%s comes before %s, which it never does in a real pause", pair[0], pair[1])
+		}
+	}
+}
+
+func ofKind(kind timeline.Kind) func(*timeline.Pause) bool {
+	return func(p *timeline.Pause) bool { return p.Kind == kind && !p.EvacuationFailed }
+}
+
+func failed(p *timeline.Pause) bool { return p.EvacuationFailed && p.Kind == timeline.Young }
+
+func TestPausesHaveTheShapeOfRealOnes(t *testing.T) {
+	mixed17, failing25 := gctest.Committed(t, "jdk17-g1-mixed"), gctest.Committed(t, "jdk25-g1-evacfail")
+	for _, kind := range []timeline.Kind{timeline.Young, timeline.ConcurrentStart, timeline.PrepareMixed, timeline.Mixed} {
+		t.Run("17,"+string(kind), func(t *testing.T) { agree(t, mixed17, Config{JDK: 17}, ofKind(kind)) })
+	}
+	t.Run("25,young", func(t *testing.T) {
+		agree(t, gctest.Committed(t, "jdk25-g1-steady"), Config{}, ofKind(timeline.Young))
+	})
+	t.Run("25,concurrent-start", func(t *testing.T) { agree(t, failing25, Config{}, ofKind(timeline.ConcurrentStart)) })
+	t.Run("25,failed", func(t *testing.T) { agree(t, failing25, Config{Scenario: EvacuationFailure}, failed) })
+	t.Run("25,full", func(t *testing.T) { agree(t, failing25, Config{}, ofKind(timeline.Full)) })
+	t.Run("25,shenandoah", func(t *testing.T) {
+		agree(t, gctest.Committed(t, "jdk25-shenandoah-steady"), Config{Collector: Shenandoah, Collections: 8}, ofKind(timeline.Other), "Manage GCLABs")
+	})
+	t.Run("17,failed", func(t *testing.T) {
+		agree(t, gctest.Read(t, testenv.Shared(t, "recordings/gc/jdk17-g1-evacfail.jfr")), Config{JDK: 17, Scenario: EvacuationFailure}, failed)
+	})
+	t.Run("12,young", func(t *testing.T) {
+		agree(t, gctest.Read(t, testenv.Shared(t, "recordings/public/metadata_new.jfr")), Config{JDK: 12, AOT: true, StringDedup: true}, ofKind(timeline.Young),
+			"ExtRootScan/AOTCodeRoots", "ExtRootScan/WaitForStrongCLD", "ExtRootScan/WeakCLDRoots", "ScanRS", "StringDedupQueueFixup", "StringDedupTableFixup")
+	})
+}
+
+func TestJDK12RepeatsTheEventsOfFreeing(t *testing.T) {
+	recording, account := generate(t, Config{JDK: 12, HeapBytes: minHeap, Collections: 1})
+	events, distinct := 0, 0
+	for e, err := range jfrreader.All[schema.EventGCPhaseParallel](readtest.Bytes(t, recording)) {
+		if must(t, err); e.Name == "YoungFreeCSet" {
+			events++
+		}
+	}
+	for _, s := range account[0].Pauses[0].Spans {
+		if s.Name == "YoungFreeCSet" {
+			distinct++
+		}
+	}
+	if events != 32 || distinct > 4 {
+		t.Errorf("%d events, %d of them distinct; want one for each of 32 regions, and at most one distinct for each worker", events, distinct)
+	}
+}
