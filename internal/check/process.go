@@ -1,0 +1,137 @@
+package check
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/gob"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+)
+
+// jfr-parser allocates what a file's counts claim and follows its offsets in
+// circles, and a goroutine can be stopped from neither. So it runs in a child:
+// this same program, which the variable below turns into a server of chunks.
+const childVariable = "JFRKIT_JFR_PARSER_CHILD"
+
+// exitMemory is how the child says that it went past its allowance.
+const exitMemory = 99
+
+func init() {
+	if os.Getenv(childVariable) != "" {
+		serveParser()
+		os.Exit(0)
+	}
+}
+
+// serveParser answers each chunk on standard input, which follows its size, with a parsed on standard output.
+func serveParser() {
+	const baseMemory, memoryPerByte = 512 << 20, 32
+	var allowance atomic.Uint64
+	allowance.Store(baseMemory)
+	go watchMemory(&allowance)
+
+	chunks := make(chan []byte)
+	go func() {
+		defer os.Exit(0) // the parent is done or dead, even if the parser is not
+		var size uint64
+		for binary.Read(os.Stdin, binary.BigEndian, &size) == nil {
+			allowance.Store(max(allowance.Load(), baseMemory+memoryPerByte*size))
+			chunk := make([]byte, size)
+			if _, err := io.ReadFull(os.Stdin, chunk); err != nil {
+				return
+			}
+			chunks <- chunk
+		}
+	}()
+	out := gob.NewEncoder(os.Stdout)
+	for chunk := range chunks {
+		if out.Encode(runParser(chunk)) != nil {
+			return
+		}
+	}
+}
+
+func watchMemory(allowance *atomic.Uint64) {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	for range time.Tick(10 * time.Millisecond) {
+		if metrics.Read(sample); sample[0].Value.Uint64() > allowance.Load() {
+			os.Exit(exitMemory)
+		}
+	}
+}
+
+// A parserProcess runs jfr-parser on one chunk after another. The zero value is ready.
+type parserProcess struct {
+	patience time.Duration // for a small chunk; zero means the default
+
+	cmd     *exec.Cmd // nil until needed, and after a failure
+	chunks  io.Writer
+	results *gob.Decoder
+}
+
+// parse returns an error only if jfr-parser could not be run at all.
+func (p *parserProcess) parse(chunk []byte) (parsed, error) {
+	if p.cmd == nil {
+		if err := p.start(); err != nil {
+			return parsed{}, err
+		}
+	}
+	cmd, limit := p.cmd, cmp.Or(p.patience, 5*time.Second)+time.Duration(len(chunk)>>20)*time.Second
+	timer := time.AfterFunc(limit, func() { _ = cmd.Process.Kill() })
+	var result parsed
+	err := binary.Write(p.chunks, binary.BigEndian, uint64(len(chunk)))
+	if err == nil {
+		_, err = p.chunks.Write(chunk)
+	}
+	if err == nil {
+		err = p.results.Decode(&result)
+	}
+	inTime := timer.Stop()
+	if err == nil && inTime {
+		return result, nil
+	}
+	switch p.stop(); {
+	case !inTime:
+		result.Failure = fmt.Sprintf("it hangs, and was stopped after %v", limit)
+	case cmd.ProcessState.ExitCode() == exitMemory:
+		result.Failure = "it allocates memory without bound, and was stopped"
+	default:
+		result.Failure = "it crashes with " + cmd.ProcessState.String()
+	}
+	return result, nil
+}
+
+func (p *parserProcess) start() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(self)
+	cmd.Env = append(os.Environ(), childVariable+"=1")
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	p.cmd, p.chunks, p.results = cmd, stdin, gob.NewDecoder(stdout)
+	return nil
+}
+
+func (p *parserProcess) stop() {
+	if p.cmd != nil {
+		_ = p.cmd.Process.Kill() // it may have ended already
+		_ = p.cmd.Wait()
+		p.cmd = nil
+	}
+}
