@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/gcdiff"
+	"github.com/jfrkit/jfrkit/internal/gcterm"
+	"github.com/jfrkit/jfrkit/internal/report"
+	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+type compareOptions struct {
+	base, next         gcdiff.Side
+	marks              []sideMark
+	threshold          cli.Percentage
+	warmUp             time.Duration
+	html               string
+	asJSON, asMarkdown bool
+}
+
+func newCompareCommand(in *inputs) *cobra.Command {
+	o := &compareOptions{threshold: timeline.DefaultThreshold}
+	cmd := &cobra.Command{
+		Use:     "compare {BASE NEW | --base FILE... --new FILE...}",
+		GroupID: groupPauses,
+		Short:   "Say whether GC pauses got worse, and in which phase",
+		Long: `Compare the GC pauses of two versions of a program, by kind of pause and by phase.
+
+The exit code is 1 for a regression: a kind of pause is slower beyond noise and by
+enough to matter, or long pauses such as full collections have become common.
+It is 0 otherwise, also when there are too few pauses to tell.
+
+Identical runs differ: one run a side reliably shows a doubling, and three show 50%.
+Record several, taking turns between the sides. Each JVM in a file is one run.`,
+		Example: `  jfrdump compare before.jfr after.jfr
+  jfrdump compare --base main-*.jfr --new branch-*.jfr
+  jfrdump compare --html compare.html before.jfr after.jfr
+  jfrdump compare --threshold 25% --markdown --base main-*.jfr --new branch-*.jfr >> "$GITHUB_STEP_SUMMARY"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := o.assignFiles(args); err != nil {
+				return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
+			}
+			switch {
+			case o.asJSON && o.asMarkdown:
+				return errors.New("choose one of --json and --markdown")
+			case o.html == "-" && (o.asJSON || o.asMarkdown):
+				return errors.New("--html - leaves no room on standard output for --json or --markdown; name a file")
+			case o.html == "" && cmd.Flags().Changed("html"):
+				return errors.New("--html needs the name of a file")
+			case o.warmUp < 0:
+				return errors.New("--warmup must be 0 or more")
+			case o.warmUp == 0 && cmd.Flags().Changed("warmup"):
+				o.warmUp = -1
+			}
+			return o.run(cmd.OutOrStdout(), in)
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var(&sideFlag{o, &o.base, flags}, "base", "recordings from before the change: all files up to --new")
+	flags.Var(&sideFlag{o, &o.next, flags}, "new", "recordings from after the change")
+	flags.Var(&o.threshold, "threshold", "the smallest slowdown that is a regression")
+	flags.DurationVar(&o.warmUp, "warmup", 0, "leave out this much of each recording's start, such as 30s, or 0 (default the first tenth of its pauses)")
+	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
+	flags.BoolVar(&o.asMarkdown, "markdown", false, "print Markdown, for a pull request")
+	flags.StringVar(&o.html, "html", "", "also write a page with the distributions and a typical pause of each side to this `file`")
+	return cmd
+}
+
+func (o *compareOptions) run(w io.Writer, in *inputs) error {
+	files := slices.Concat(o.base.Files, o.next.Files)
+	for _, side := range []*gcdiff.Side{&o.base, &o.next} {
+		if err := readSide(in, side); err != nil {
+			return err
+		}
+	}
+	// To package timeline zero is the default, and a negative value is none.
+	result := gcdiff.Compare(&o.base, &o.next, timeline.CompareOptions{Threshold: cmp.Or(float64(o.threshold), -1), WarmUp: o.warmUp})
+	if o.html != "" {
+		if err := cli.WriteCompressed(o.html, files, func(w io.Writer) error { return report.WriteComparison(w, result) }); err != nil {
+			return err
+		}
+	}
+	return cli.Judged(result.Regressed(), o.write(w, result))
+}
+
+func readSide(in *inputs, side *gcdiff.Side) error {
+	for i, name := range side.Files {
+		err := in.read(name, func(r *jfrreader.Reader) error {
+			jvms, err := jfrreader.WalkCollections(r, func(c *timeline.Collection) error {
+				side.Profile.Add(c)
+				return nil
+			})
+			side.JVMs = append(side.JVMs, jvms...)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		side.Files[i] = displayName(name)
+	}
+	return nil
+}
+
+func (o *compareOptions) write(w io.Writer, result *gcdiff.Report) error {
+	switch {
+	case o.html == "-":
+		return nil
+	case o.asJSON:
+		return writeJSON(w, result.JSON())
+	case o.asMarkdown:
+		return result.WriteMarkdown(w)
+	}
+	page := gcterm.NewPage(cli.Width())
+	page.Comparison(result)
+	return page.Write(w)
+}

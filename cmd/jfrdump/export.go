@@ -1,0 +1,130 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/export"
+	"github.com/jfrkit/jfrkit/internal/export/pprof"
+	"github.com/jfrkit/jfrkit/jfrreader"
+)
+
+// An exporter is one run of jfrdump export.
+type exporter struct {
+	in                            *inputs
+	files                         []string
+	format, output, name, profile string
+	options                       export.Options
+}
+
+// exportFormats gives each format its function, and the flags that only some formats take.
+var exportFormats = map[string]struct {
+	run   func(*exporter) error
+	flags []string
+}{
+	"trace":   {(*exporter).trace, []string{"name"}},
+	"pprof":   {(*exporter).pprof, []string{"profile", "stack-depth"}},
+	"parquet": {(*exporter).parquet, []string{"name", "table", "stack-depth"}},
+	"csv":     {(*exporter).csv, []string{"name", "table", "stack-depth"}},
+}
+
+func newExportCommand(in *inputs) *cobra.Command {
+	x := &exporter{in: in}
+	cmd := &cobra.Command{
+		Use:     "export --format FORMAT FILE... -o OUT",
+		GroupID: groupContent,
+		Short:   "Export to Perfetto, pprof, Parquet or CSV",
+		Long: `Export recordings for other tools. The formats are:
+
+  trace     GC pauses with a track for each worker, for ui.perfetto.dev
+  pprof     a CPU, wall-clock, allocation or lock profile, for go tool pprof
+  parquet   a directory with a folder for each event type, for DuckDB, Spark and the like
+  csv       one event type (--events) or one derived table (--table)
+
+The derived tables are pauses, with a row for each GC pause, and worker_phases,
+with a row for each worker in each phase of a pause. Timespans are in nanoseconds.
+
+Many machines can export into one Parquet directory at once. Exporting a recording
+again replaces its files. A trace or CSV is compressed if OUT ends in .gz or .zst.`,
+		Example: `  jfrdump export --format trace app.jfr -o pauses.json
+  jfrdump export --format pprof --profile alloc app.jfr -o alloc.pb.gz
+  jfrdump export --format parquet --name "$(hostname)" app.jfr -o /mnt/fleet
+  jfrdump export --format csv --table pauses *.jfr -o pauses.csv
+  jfrdump export --format csv --events CPULoad --from 10s app.jfr -o -`,
+		Args: someFiles,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			x.files = args
+			if err := x.check(cmd); err != nil {
+				return err
+			}
+			return exportFormats[x.format].run(x)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&x.format, "format", "", "`name` of the format: trace, pprof, parquet or csv")
+	flags.StringVarP(&x.output, "output", "o", "", "the `file` to write, or - for standard output; for parquet, a directory")
+	x.options.Types.AddFlags(flags)
+	x.options.Window.AddFlags(flags)
+	flags.StringSliceVar(&x.options.Derived, "table", nil, "only these derived `tables`: "+strings.Join(export.DerivedTables, ", ")+"; adds to --events")
+	flags.IntVar(&x.options.StackDepth, "stack-depth", 0, "frames to keep of each stack trace (default all)")
+	flags.StringVar(&x.profile, "profile", "", "`kind` of pprof profile: "+pprof.KindNames()+" (default the first that has samples)")
+	flags.StringVar(&x.name, "name", "", "`name` of the recording in the export, such as its host (default FILE)")
+	cli.Choices(cmd, "format", slices.Sorted(maps.Keys(exportFormats))...)
+	cli.Choices(cmd, "table", export.DerivedTables...)
+	cli.Choices(cmd, "profile", strings.Split(pprof.KindNames(), ", ")...)
+	return cmd
+}
+
+func (x *exporter) check(cmd *cobra.Command) error {
+	format, ok := exportFormats[x.format]
+	switch {
+	case x.format == "":
+		return errors.New("choose a --format: trace, pprof, parquet or csv")
+	case !ok:
+		return fmt.Errorf("unknown format %q; want trace, pprof, parquet or csv", x.format)
+	case x.output == "":
+		return errors.New("name the output with -o")
+	case x.options.StackDepth < 0:
+		return errors.New("--stack-depth must be 0 or more")
+	}
+	for _, flag := range []string{"name", "profile", "stack-depth", "table"} {
+		if cmd.Flags().Changed(flag) && !slices.Contains(format.flags, flag) {
+			return fmt.Errorf("--%s does not apply to --format %s", flag, x.format)
+		}
+	}
+	for _, table := range x.options.Derived {
+		if !slices.Contains(export.DerivedTables, table) {
+			return fmt.Errorf("unknown table %q; want %s, or an event type with --events", table, strings.Join(export.DerivedTables, " or "))
+		}
+	}
+	if !cmd.Flags().Changed("stack-depth") {
+		x.options.StackDepth = math.MaxInt
+	}
+	return x.options.Window.Check()
+}
+
+// each calls add for every input, with its name in the export, and shows the progress.
+func (x *exporter) each(add func(r *jfrreader.Reader, file, name string) error) error {
+	progress := cli.NewProgress("exporting", rawSize(x.files), true)
+	defer progress.Done()
+	var done int64
+	x.options.Progress = func(chunkBytes int64) {
+		done += chunkBytes
+		progress.Set(done)
+	}
+	for _, file := range x.files {
+		name := cmp.Or(x.name, displayName(file))
+		if err := x.in.read(file, func(r *jfrreader.Reader) error { return add(r, file, name) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

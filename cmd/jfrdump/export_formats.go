@@ -1,0 +1,143 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/display"
+	"github.com/jfrkit/jfrkit/internal/export"
+	"github.com/jfrkit/jfrkit/internal/export/parquet"
+	"github.com/jfrkit/jfrkit/internal/export/pprof"
+	"github.com/jfrkit/jfrkit/jfrreader"
+)
+
+// noteEmpty says that the inputs have none of what the format is made from.
+func (x *exporter) noteEmpty(what string) {
+	if o := &x.options; !o.Types.Empty() || !o.Window.Empty() {
+		what += " within the filters"
+	}
+	cli.Note(program, "nothing to export: found no "+what+"; jfrdump summary lists the types and times in a recording")
+}
+
+func (x *exporter) trace() error {
+	var t *export.Trace
+	err := cli.WriteCompressed(x.output, x.files, func(w io.Writer) error {
+		t = export.NewTrace(w, &x.options)
+		t.ForTerminal = cli.IsTerminal(x.output)
+		if err := x.each(func(r *jfrreader.Reader, _, name string) error { return t.Add(r, name) }); err != nil {
+			return err
+		}
+		return t.Finish()
+	})
+	if err == nil && t.Slices() == 0 {
+		x.noteEmpty("GC pauses")
+	}
+	return err
+}
+
+func (x *exporter) pprof() error {
+	kind, err := pprof.KindNamed(x.profile)
+	if err != nil {
+		return err
+	}
+	if cli.IsTerminal(x.output) {
+		return errors.New("a profile is binary; name a file with -o, or pipe it")
+	}
+	var s pprof.Summary
+	err = cli.WriteFile(x.output, x.files, func(w io.Writer) error {
+		b := pprof.NewBuilder(kind, &x.options)
+		err := x.each(func(r *jfrreader.Reader, _, _ string) error { return b.Add(r) })
+		if err == nil {
+			s, err = b.Write(w)
+		}
+		return err
+	})
+	if err == nil {
+		x.noteProfile(s)
+	}
+	return err
+}
+
+// noteProfile tells of each choice that was made for the user.
+func (x *exporter) noteProfile(s pprof.Summary) {
+	if s.Samples == 0 {
+		x.noteEmpty(strings.TrimSpace(x.profile + " samples"))
+	} else {
+		cli.Note(program, s.Kind.Name+" profile of "+display.Count(s.Samples, "sample")+" from "+strings.Join(s.Events, " and "))
+	}
+	if len(s.PassedOver) > 0 {
+		cli.Note(program, "left out "+strings.Join(s.PassedOver, " and ")+", which would count the same again; --events chooses")
+	}
+	if s.Guessed {
+		cli.Note(program, "the sampling period is not recorded (jdk.ActiveSetting), so the times assume the default")
+	}
+	if len(s.Others) > 0 && (x.profile == "" || s.Samples == 0) {
+		cli.Note(program, "there are samples for --profile "+strings.Join(s.Others, ", "))
+	}
+}
+
+func (x *exporter) csv() error {
+	if o := &x.options; len(o.Derived) > 1 || o.Types.Empty() == (len(o.Derived) == 0) {
+		return errors.New("a CSV file holds one table: choose --events TYPE, --table " + strings.Join(export.DerivedTables, " or --table "))
+	}
+	table, err := export.NewCSV()
+	if err != nil {
+		return err
+	}
+	defer table.Close()
+	table.ForTerminal = cli.IsTerminal(x.output)
+	err = cli.WriteCompressed(x.output, x.files, func(w io.Writer) error {
+		err := x.each(func(r *jfrreader.Reader, _, name string) error {
+			_, err := export.Tables(r, name, &x.options, table)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return table.Write(w)
+	})
+	if err == nil && table.Rows() == 0 {
+		x.noteEmpty("rows")
+	}
+	return err
+}
+
+func (x *exporter) parquet() error {
+	if x.output == "-" {
+		return errors.New("a Parquet export is a directory, and cannot go to standard output")
+	}
+	tree, err := parquet.Create(x.output)
+	if err != nil {
+		return err
+	}
+	defer cli.OnInterrupt(tree.Close)()
+	defer tree.Close()
+
+	var rows int64
+	var notes []string
+	err = x.each(func(r *jfrreader.Reader, file, name string) error {
+		outcome, err := tree.Add(r, name, &x.options)
+		if rows += outcome.Rows; outcome.Repeated {
+			notes = append(notes, displayName(file)+": the same recording as an earlier input, so it is exported once")
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	replaced, err := tree.Commit()
+	if err != nil {
+		return err
+	}
+	for _, note := range notes {
+		cli.Note(program, note)
+	}
+	if replaced {
+		cli.Note(program, x.output+": replaced the files of an earlier export of the same recording")
+	} else if rows == 0 {
+		x.noteEmpty("rows")
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jfrkit/jfrkit/internal/assemble"
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/explain"
+	"github.com/jfrkit/jfrkit/internal/filter"
+	"github.com/jfrkit/jfrkit/internal/gcjson"
+	"github.com/jfrkit/jfrkit/internal/gcterm"
+	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// pausesGCPercent is for the commands that stream pauses, whose garbage is mostly spans.
+const pausesGCPercent = 50
+
+type gcOptions struct {
+	window filter.Window
+	top    int
+	id     uint32
+	by     string
+	asJSON bool
+}
+
+func newGCCommand(in *inputs) *cobra.Command {
+	var o gcOptions
+	cmd := &cobra.Command{
+		Use:     "gc FILE",
+		GroupID: groupPauses,
+		Short:   "Say why the longest GC pauses were slow",
+		Long: `Sum up the GC pauses, and say why the longest were slow and what to look at next.
+With --id, show one collection as swimlanes and as a table in the GC log's terms.
+
+Diagnoses:
+  serial-copy            few workers had objects to copy while the rest waited
+  root-scan              scanning thread stacks and other roots
+  late-start             workers were slow to begin
+  scan-and-copy          much work, shared among the workers
+  reference-processing   soft, weak, final and phantom references
+  evacuation-failure     live objects could not be moved
+  full-gc                the whole heap was collected in one pause
+  unknown                the events explain less than half of the pause`,
+		Example: `  jfrdump gc app.jfr
+  jfrdump gc --top 10 --from 1m --to 5m app.jfr
+  jfrdump gc --id 13 --by thread app.jfr
+  jfrdump gc --json app.jfr | jq '.pauses[] | select(.diagnosis == "serial-copy") | .gcId'`,
+		Args: oneFile,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			given, show := cmd.Flags().Changed, o.showOverview
+			switch {
+			case o.top < 0:
+				return errors.New("--top must be 0 or more")
+			case o.by != "worker" && o.by != "thread":
+				return fmt.Errorf("--by must be worker or thread, not %q", o.by)
+			case given("by") && !given("id"):
+				return errors.New("--by needs --id, which draws the swimlanes")
+			case given("id") && given("top"):
+				return errors.New("choose one of --id and --top")
+			case given("id"):
+				show = o.showCollection
+			case o.asJSON && !given("top"):
+				show = o.listPauses
+			}
+			if err := o.window.Check(); err != nil {
+				return err
+			}
+			cli.CollectSooner(pausesGCPercent)
+			return in.read(args[0], func(r *jfrreader.Reader) error { return show(cmd.OutOrStdout(), r) })
+		},
+	}
+	flags := cmd.Flags()
+	o.window.AddFlags(flags)
+	flags.IntVar(&o.top, "top", 3, "how many of the longest pauses to explain; --json lists all unless this is given")
+	flags.Uint32Var(&o.id, "id", 0, "show the collection with this `gcId` in full")
+	flags.StringVar(&o.by, "by", "worker", "draw a swimlane for each `unit`: worker or thread")
+	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
+	cli.Choices(cmd, "by", "worker", "thread")
+	return cmd
+}
+
+func (o *gcOptions) showOverview(w io.Writer, r *jfrreader.Reader) error {
+	overview, err := o.tally(r, o.top, func(*timeline.Collection, *timeline.Pause) error { return nil })
+	if err != nil {
+		return err
+	}
+	if o.asJSON {
+		list := gcjson.NewList(w, false)
+		for _, worst := range overview.Worst {
+			if err := list.Add(worst.Collection, worst.Pause); err != nil {
+				return err
+			}
+		}
+		return list.Close(overview.JVMs, overview)
+	}
+	page := gcterm.NewPage(cli.Width())
+	page.Overview(overview)
+	return page.Write(w)
+}
+
+func (o *gcOptions) listPauses(w io.Writer, r *jfrreader.Reader) error {
+	list := gcjson.NewList(w, false)
+	overview, err := o.tally(r, 0, list.Add)
+	if err != nil {
+		return err
+	}
+	return list.Close(overview.JVMs, overview)
+}
+
+// tally sums up the pauses in the window, and also passes each to visit.
+func (o *gcOptions) tally(r *jfrreader.Reader, top int, visit func(*timeline.Collection, *timeline.Pause) error) (*explain.Overview, error) {
+	tally := explain.Tally{Top: top}
+	jvms, err := o.window.WalkPauses(r, func(c *timeline.Collection, p *timeline.Pause) error {
+		if !tally.Add(c, p) {
+			defer assemble.Recycle(p)
+		}
+		return visit(c, p)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tally.Overview(jvms, o.window.Period(jvms)), nil
+}
+
+func (o *gcOptions) showCollection(w io.Writer, r *jfrreader.Reader) error {
+	found, jvms, err := o.window.FindCollections(r, o.id)
+	if err != nil {
+		return err
+	}
+	if o.asJSON {
+		list := gcjson.NewList(w, true)
+		for _, c := range found {
+			for i := range c.Pauses {
+				if err := list.Add(c, &c.Pauses[i]); err != nil {
+					return err
+				}
+			}
+		}
+		return list.Close(jvms, nil)
+	}
+	page := gcterm.NewPage(cli.Width())
+	for _, c := range found {
+		page.Collection(c, o.by == "thread")
+	}
+	return page.Write(w)
+}

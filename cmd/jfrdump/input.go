@@ -1,0 +1,162 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/display"
+	"github.com/jfrkit/jfrkit/internal/unpack"
+	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/jfrreader"
+)
+
+// inputs opens the recordings of one run, and keeps track of their damage.
+type inputs struct {
+	maxChunk  cli.Size
+	usedStdin bool
+
+	notes   []string
+	omitted int
+	lost    bool
+}
+
+// mostNotes keeps a badly damaged file from flooding the terminal.
+const mostNotes = 20
+
+func (in *inputs) addFlags(flags *pflag.FlagSet) {
+	in.maxChunk = wire.DefaultMaxChunkBytes
+	flags.Var(&in.maxChunk, "max-chunk-size", "refuse a chunk larger than this, since each is held in memory")
+}
+
+// read calls use with a reader for the named recording, which goes on past damage.
+// The error names the recording.
+func (in *inputs) read(name string, use func(*jfrreader.Reader) error) error {
+	return in.readWith(name, in.note, use)
+}
+
+// readWith is like read, but passes damage to onDamage instead of reporting it.
+func (in *inputs) readWith(name string, onDamage func(*jfrreader.FormatError), use func(*jfrreader.Reader) error) error {
+	if in.maxChunk <= 0 {
+		return errors.New("--max-chunk-size must be more than 0")
+	}
+	options := &jfrreader.Options{MaxChunkBytes: int64(in.maxChunk), OnDamage: func(e *jfrreader.FormatError) error {
+		onDamage(named(name, e))
+		return nil
+	}}
+	r, err := in.open(name, options)
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: %w", displayName(e.Path), e.Err)
+	} else if err == nil {
+		err = use(r)
+		if closeErr := r.Close(); err == nil {
+			err = closeErr
+		}
+	}
+	if e, ok := errors.AsType[*jfrreader.FormatError](err); ok {
+		if errors.Is(e, wire.ErrChunkSize) {
+			return fmt.Errorf("%w; --max-chunk-size raises the limit", named(name, e))
+		}
+		if errors.Is(e, unpack.ErrEmpty) && name != "-" {
+			return fmt.Errorf("%w; a JVM fills it only when it exits or dumps, and until then keeps its chunks in a directory under /tmp", e)
+		}
+		return named(name, e)
+	}
+	if _, aboutOutput := errors.AsType[*fs.PathError](err); err != nil && !aboutOutput {
+		return fmt.Errorf("%s: %w", displayName(name), err)
+	}
+	return err
+}
+
+func (in *inputs) open(name string, o *jfrreader.Options) (*jfrreader.Reader, error) {
+	if name != "-" {
+		return jfrreader.Open(name, o)
+	}
+	if in.usedStdin {
+		return nil, errors.New("it can be read only once")
+	}
+	in.usedStdin = true
+	return jfrreader.NewReader(os.Stdin, o)
+}
+
+// displayName returns how messages and titles name an input.
+func displayName(name string) string {
+	if name == "-" {
+		return "standard input"
+	}
+	return name
+}
+
+func named(input string, e *jfrreader.FormatError) *jfrreader.FormatError {
+	if input != "-" {
+		return e
+	}
+	renamed := *e
+	if renamed.Name = displayName(input); e.Name != "" {
+		renamed.Name += ": " + e.Name
+	}
+	return &renamed
+}
+
+func (in *inputs) note(e *jfrreader.FormatError) {
+	message := e.Error()
+	if errors.Is(e, jfrreader.ErrUnfinished) {
+		message += "; all that it wrote was read"
+	} else if !errors.Is(e, jfrreader.ErrUndeclared) {
+		in.lost = true
+	}
+	if e.Lost > 0 {
+		message += " (" + display.Count(e.Lost, "byte") + " lost)"
+	}
+	if len(in.notes) < mostNotes {
+		in.notes = append(in.notes, message)
+	} else {
+		in.omitted++
+	}
+}
+
+// finish reports the damage, after the results so that it is seen, and returns the outcome of the run.
+// A failure stays one line, and a finding outranks damage.
+func (in *inputs) finish(err error) error {
+	if err != nil && !errors.Is(err, cli.Finding) {
+		return err
+	}
+	for _, message := range in.notes {
+		cli.Note(program, message)
+	}
+	if in.omitted > 0 {
+		cli.Note(program, "and damage in "+display.Count(in.omitted, "more place"))
+	}
+	if err == nil && in.lost {
+		return cli.Damaged
+	}
+	return err
+}
+
+// beginsWithChunk reports whether the named file is a recording without compression or an archive around it.
+func beginsWithChunk(name string) bool {
+	f, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	magic, _ := io.ReadAll(io.LimitReader(f, int64(len(wire.Magic))))
+	return string(magic) == wire.Magic
+}
+
+// rawSize returns the size of the files' chunks, or -1 unless all are uncompressed regular files.
+func rawSize(files []string) (total int64) {
+	for _, name := range files {
+		info, err := os.Stat(name)
+		if name == "-" || err != nil || !info.Mode().IsRegular() || !beginsWithChunk(name) {
+			return -1
+		}
+		total += info.Size()
+	}
+	return total
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/jfrkit/jfrkit/internal/assemble"
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/explain"
+	"github.com/jfrkit/jfrkit/internal/filter"
+	"github.com/jfrkit/jfrkit/internal/gcjson"
+	"github.com/jfrkit/jfrkit/internal/gcterm"
+	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+func newPhasesCommand(in *inputs) *cobra.Command {
+	var window filter.Window
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "phases FILE",
+		GroupID: groupPauses,
+		Short:   "Show where the time of all GC pauses went",
+		Long: `Show the tree of GC phases over the whole recording: each phase's total and share,
+its quantiles per pause, and how evenly the workers shared it. Nothing is counted twice.`,
+		Example: `  jfrdump phases app.jfr
+  jfrdump phases --from 30s app.jfr
+  jfrdump phases --json app.jfr | jq .scanAndCopy`,
+		Args: oneFile,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := window.Check(); err != nil {
+				return err
+			}
+			cli.CollectSooner(pausesGCPercent)
+			return in.read(args[0], func(r *jfrreader.Reader) error {
+				var tally explain.TreeTally
+				jvms, err := window.WalkPauses(r, func(_ *timeline.Collection, p *timeline.Pause) error {
+					tally.Add(p)
+					assemble.Recycle(p)
+					return nil
+				})
+				if err != nil {
+					return err
+				}
+				tree := tally.Tree(jvms, window.Period(jvms))
+				if asJSON {
+					return writeJSON(cmd.OutOrStdout(), gcjson.Tree(tree))
+				}
+				page := gcterm.NewPage(cli.Width())
+				page.Tree(tree)
+				return page.Write(cmd.OutOrStdout())
+			})
+		},
+	}
+	window.AddFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

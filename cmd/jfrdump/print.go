@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/render"
+	"github.com/jfrkit/jfrkit/jfrreader"
+)
+
+func newPrintCommand(in *inputs) *cobra.Command {
+	var o render.Options
+	var asJSON, asLines bool
+	cmd := &cobra.Command{
+		Use:     "print FILE",
+		GroupID: groupContent,
+		Short:   "Print events as text or JSON",
+		Long: `Print events as text or JSON, ordered by their end within each chunk.
+--events, --categories, --stack-depth and --json mean what they do in the JDK's jfr print.`,
+		Example: `  jfrdump print --events GCPhasePause,GarbageCollection app.jfr
+  jfrdump print --categories GC --from 10s --to 12s app.jfr
+  jfrdump print --jsonl --events ExecutionSample --stack-depth 1 app.jfr | jq .values.sampledThread.javaName`,
+		Args: oneFile,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case asJSON && asLines:
+				return errors.New("choose one of --json and --jsonl")
+			case o.StackDepth < 0:
+				return errors.New("--stack-depth must be 0 or more")
+			case asJSON:
+				o.Format = render.JSON
+			case asLines:
+				o.Format = render.JSONLines
+			}
+			if err := o.Window.Check(); err != nil {
+				return err
+			}
+			return in.read(args[0], func(r *jfrreader.Reader) error {
+				printed, err := render.Events(cmd.OutOrStdout(), r, &o)
+				if err == nil && printed == 0 && (!o.Types.Empty() || !o.Window.Empty()) {
+					cli.Note(program, displayName(args[0])+": no event matches; jfrdump summary lists the types and times that it has")
+				}
+				return err
+			})
+		},
+	}
+	flags := cmd.Flags()
+	o.Types.AddFlags(flags)
+	o.Window.AddFlags(flags)
+	flags.IntVar(&o.StackDepth, "stack-depth", 5, "frames to show of each stack trace")
+	flags.BoolVar(&asJSON, "json", false, "print one JSON document, as jfr print --json of JDK 25 does")
+	flags.BoolVar(&asLines, "jsonl", false, "print JSON, one event on each line")
+	return cmd
+}

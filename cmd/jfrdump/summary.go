@@ -1,0 +1,34 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/jfrkit/jfrkit/internal/summary"
+	"github.com/jfrkit/jfrkit/jfrreader"
+)
+
+func newSummaryCommand(in *inputs) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "summary FILE",
+		GroupID: groupContent,
+		Short:   "Count the events of each type",
+		Example: `  jfrdump summary app.jfr
+  jfrdump summary --json app.jfr.gz`,
+		Args: oneFile,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return in.read(args[0], func(r *jfrreader.Reader) error {
+				s, err := summary.Read(r)
+				if err != nil {
+					return err
+				}
+				if asJSON {
+					return writeJSON(cmd.OutOrStdout(), s)
+				}
+				return s.WriteText(cmd.OutOrStdout())
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/jfrkit/jfrkit/internal/unpack"
+)
+
+// WriteFile calls write to fill the named file, which appears whole or not at all.
+// The name "-" is standard output. The writer is not buffered.
+// A file that is one of the inputs, or a chunk of an input directory, is refused.
+func WriteFile(name string, inputs []string, write func(io.Writer) error) error {
+	if name == "-" {
+		return write(os.Stdout)
+	}
+	target := name
+	existing, err := os.Stat(name)
+	if err == nil {
+		if existing.IsDir() {
+			return fmt.Errorf("%s: is a directory", name)
+		}
+		if !existing.Mode().IsRegular() {
+			return writeDevice(name, write)
+		}
+		if target, err = filepath.EvalSymlinks(name); err != nil {
+			return err
+		}
+		if isInput(existing, target, inputs) {
+			return fmt.Errorf("%s: is also an input; choose another output name", name)
+		}
+		// A name such as /dev/stdout can lead to a file that the shell is appending to.
+		for _, std := range []*os.File{os.Stdout, os.Stderr} {
+			if info, err := std.Stat(); err == nil && os.SameFile(info, existing) {
+				return write(std)
+			}
+		}
+	}
+
+	temp := filepath.Join(filepath.Dir(target), ".jfrkit-"+rand.Text()[:10]+".tmp")
+	remove := func() { _ = os.Remove(temp) } // why it is removed says more than a failure to remove it would
+	defer OnInterrupt(remove)()
+	mode := fs.FileMode(0o666)
+	if existing != nil {
+		mode = existing.Mode().Perm()
+	}
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return renamed(err, temp, name)
+	}
+	if existing != nil {
+		_ = f.Chmod(mode) // against the umask; some file systems have no modes
+	}
+	err = closeAfter(f, write(f))
+	if err == nil {
+		err = os.Rename(temp, target)
+	}
+	if err != nil {
+		remove()
+	}
+	return renamed(err, temp, name)
+}
+
+// OutputUsage is the help of a flag whose value goes to [WriteCompressed].
+const OutputUsage = "the `file` to write, compressed if it ends in .gz or .zst; - for standard output"
+
+// WriteCompressed is [WriteFile], but compresses if the name ends in .gz or .zst.
+func WriteCompressed(name string, inputs []string, write func(io.Writer) error) error {
+	return WriteFile(name, inputs, func(w io.Writer) error {
+		switch strings.ToLower(filepath.Ext(name)) {
+		case ".gz":
+			zw := gzip.NewWriter(w)
+			return closeAfter(zw, write(zw))
+		case ".zst":
+			zw, err := zstd.NewWriter(w)
+			if err != nil {
+				return err
+			}
+			return closeAfter(zw, write(zw))
+		}
+		return write(w)
+	})
+}
+
+// writeDevice writes to a pipe or a device, which renaming would destroy.
+func writeDevice(name string, write func(io.Writer) error) error {
+	f, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return closeAfter(f, write(f))
+}
+
+func isInput(output fs.FileInfo, path string, inputs []string) bool {
+	for _, name := range inputs {
+		input, err := os.Stat(name)
+		if name == "-" {
+			input, err = os.Stdin.Stat()
+		}
+		if err != nil {
+			continue
+		}
+		if os.SameFile(input, output) {
+			return true
+		}
+		// A directory is read with its subdirectories.
+		for _, dir := range []string{filepath.Dir(path), filepath.Join(filepath.Dir(path), "..")} {
+			if info, err := os.Stat(dir); err == nil && os.SameFile(input, info) && unpack.Holds(path) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// closeAfter closes c and returns err or, failing that, the error of closing.
+func closeAfter(c io.Closer, err error) error {
+	if closeErr := c.Close(); err == nil {
+		return closeErr
+	}
+	return err
+}
+
+// renamed makes an error about the temporary file speak of the file that the user named.
+func renamed(err error, temp, name string) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == temp {
+		return fmt.Errorf("%s: %w", name, pathErr.Err)
+	}
+	return err
+}
