@@ -1,0 +1,55 @@
+// Bench measures jfrkit against the JDK and grafana/jfr-parser.
+// Its jobs use only the public API. docs/benchmarks.md has the method and the figures.
+//
+// Usage:
+//
+//	bench read phases|stacks FILE    do the job of java/JdkRead.java
+//	bench peer FILE                  do the stacks job with jfr-parser
+//	bench write N FILE               do the job of java/JdkWrite.java
+//	bench table DIR                  make the inputs in DIR, run everything and print the table
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+)
+
+var errUsage = errors.New("usage: bench read phases|stacks FILE | peer FILE | write N FILE | table DIR")
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+}
+
+func run(args []string) error {
+	switch {
+	case len(args) == 3 && args[0] == "read" && jobs[args[1]] != nil:
+		return printTally(read(args[2], jobs[args[1]]))
+	case len(args) == 2 && args[0] == "peer":
+		return printTally(readWithPeer(args[1]))
+	case len(args) == 3 && args[0] == "write":
+		n, err := strconv.Atoi(args[1])
+		if err != nil || n <= 0 {
+			return errUsage
+		}
+		elapsed, err := write(n, args[2])
+		if err == nil {
+			fmt.Printf("%.1f ns/event\n", float64(elapsed)/float64(n))
+		}
+		return err
+	case len(args) == 2 && args[0] == "table":
+		return table(os.Stdout, args[1])
+	}
+	return errUsage
+}
+
+func printTally(t tally, err error) error {
+	if err == nil {
+		fmt.Println(t.events, t.checksum)
+	}
+	return err
+}
