@@ -16,9 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/grafana/jfr-parser/parser"
 
-	"github.com/jfrkit/jfrkit/internal/check"
-	"github.com/jfrkit/jfrkit/internal/readtest"
-	"github.com/jfrkit/jfrkit/internal/testenv"
+	"github.com/jfrkit/jfrkit/internal/testing/readtest"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
+	"github.com/jfrkit/jfrkit/internal/tool/check"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/schema"
 )

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jfrkit/jfrkit/internal/gctest"
-	"github.com/jfrkit/jfrkit/internal/readtest"
-	"github.com/jfrkit/jfrkit/internal/testenv"
+	"github.com/jfrkit/jfrkit/internal/testing/gctest"
+	"github.com/jfrkit/jfrkit/internal/testing/readtest"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/schema"
 	"github.com/jfrkit/jfrkit/timeline"

@@ -14,9 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/jfrkit/jfrkit/internal/gclog"
-	"github.com/jfrkit/jfrkit/internal/readtest"
-	"github.com/jfrkit/jfrkit/internal/testenv"
+	"github.com/jfrkit/jfrkit/internal/testing/gclog"
+	"github.com/jfrkit/jfrkit/internal/testing/readtest"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/jfrwriter"
 	"github.com/jfrkit/jfrkit/timeline"

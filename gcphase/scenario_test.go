@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jfrkit/jfrkit/internal/gclog"
+	"github.com/jfrkit/jfrkit/internal/testing/gclog"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // A column decodes one field of many events, the way a database works through

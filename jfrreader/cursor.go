@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // A cursor steps through the selected events of a chunk, a batch of one type at a time.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jfrkit/jfrkit/internal/craft"
-	"github.com/jfrkit/jfrkit/internal/testenv"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/testing/craft"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/schema"
 )

@@ -6,8 +6,8 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/jfrkit/jfrkit/internal/structtag"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/structtag"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // All returns the events of the type that T's tag names, decoded into T, in file order.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/craft"
+	"github.com/jfrkit/jfrkit/internal/testing/craft"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/schema"
 )

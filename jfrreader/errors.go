@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // ErrUnfinished is the cause in a [FormatError] for a chunk that its JVM did

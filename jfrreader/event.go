@@ -3,7 +3,7 @@ package jfrreader
 import (
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
 

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 func (d *decoder) skipOp(f *wire.Field) op {

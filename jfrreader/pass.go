@@ -5,7 +5,7 @@ import (
 	"iter"
 	"runtime"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // Chunks returns the chunks of the recording, in file order.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrkit/jfrkit/internal/structtag"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/structtag"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // A plan decodes one recorded field, or event, into one Go type.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/jfrkit/jfrkit/internal/unpack"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/unpack"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // Options configure a [Reader]. A nil *Options means the defaults.

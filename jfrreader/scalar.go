@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 var (

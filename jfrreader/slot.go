@@ -1,6 +1,6 @@
 package jfrreader
 
-import "github.com/jfrkit/jfrkit/internal/wire"
+import "github.com/jfrkit/jfrkit/internal/format/wire"
 
 // A slot holds one piece of the input at a time. Its memory is reused from
 // chunk to chunk, which is what keeps a pass free of allocation.

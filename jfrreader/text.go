@@ -1,6 +1,6 @@
 package jfrreader
 
-import "github.com/jfrkit/jfrkit/internal/wire"
+import "github.com/jfrkit/jfrkit/internal/format/wire"
 
 // text returns the resolved string v. It decodes a constant once per chunk.
 func (d *decoder) text(v wire.Value) string {

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"runtime"
 
-	"github.com/jfrkit/jfrkit/internal/assemble"
+	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 

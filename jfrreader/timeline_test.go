@@ -16,7 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/jfrkit/jfrkit/internal/gctest"
+	"github.com/jfrkit/jfrkit/internal/testing/gctest"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/jfrwriter"
 	"github.com/jfrkit/jfrkit/schema"

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/testenv"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/jfrtest"
 	"github.com/jfrkit/jfrkit/jfrwriter"
 	"github.com/jfrkit/jfrkit/schema"

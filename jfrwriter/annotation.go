@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jfrkit/jfrkit/internal/structtag"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/structtag"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 const (

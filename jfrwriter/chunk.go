@@ -3,7 +3,7 @@ package jfrwriter
 import (
 	"slices"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // accept adds events, and the constants that they refer to, to the open chunk.

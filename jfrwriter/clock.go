@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/monotonic"
+	"github.com/jfrkit/jfrkit/internal/base/monotonic"
 )
 
 // Ticks is a reading of a [Writer]'s clock, from [Writer.Begin].

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/structtag"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/structtag"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
 

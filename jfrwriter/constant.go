@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // A constant is one encoded pool entry. It belongs to no chunk: each chunk

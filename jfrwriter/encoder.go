@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/encode"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/encode"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // Limits on one event.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // An EventType commits values of T to the [Writer] it was registered with.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/jfrwriter"
 	"github.com/jfrkit/jfrkit/schema"
 )

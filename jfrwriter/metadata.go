@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/jfrkit/jfrkit/internal/encode"
-	"github.com/jfrkit/jfrkit/internal/jdkrule"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/encode"
+	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // typeID returns the ID of a type that is not an event. It derives from the

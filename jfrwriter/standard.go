@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrkit/jfrkit/internal/encode"
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/encode"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
 

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/encode"
-	"github.com/jfrkit/jfrkit/internal/monotonic"
+	"github.com/jfrkit/jfrkit/internal/base/monotonic"
+	"github.com/jfrkit/jfrkit/internal/format/encode"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/gcnames"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
 
 // What it takes for a change to count.
@@ -49,7 +49,7 @@ func (m *match) pairUp() {
 			m.pairs = append(m.pairs, pair{name, new(group), next})
 		}
 	}
-	if all := (pair{gcnames.AllEvacuation, &m.base.evacuations, &m.next.evacuations}); all.testable() && (m.base.isFragmented() || m.next.isFragmented()) {
+	if all := (pair{names.AllEvacuation, &m.base.evacuations, &m.next.evacuations}); all.testable() && (m.base.isFragmented() || m.next.isFragmented()) {
 		m.pairs = append(m.pairs, all)
 	}
 	slices.SortFunc(m.pairs, func(a, b pair) int { return cmp.Or(cmp.Compare(b.total(), a.total()), cmp.Compare(a.name, b.name)) })

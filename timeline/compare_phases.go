@@ -3,7 +3,7 @@ package timeline
 import (
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/gcnames"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
 
 // A phaseTable lines up the phases of all runs of both sides.
@@ -165,7 +165,7 @@ func (k *KindChange) largest(parent int, least float64, waits bool) int {
 		case Removed:
 			effect += effects[Added]
 		}
-		if (gcnames.StepOf(p.Name) == gcnames.Terminate) == waits && effect/least > 1 {
+		if (names.StepOf(p.Name) == names.Terminate) == waits && effect/least > 1 {
 			best, least = n, effect
 		}
 	}

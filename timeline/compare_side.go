@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/saturate"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
 )
 
 // A side is the runs of one version of the program.

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/gcnames"
-	"github.com/jfrkit/jfrkit/internal/saturate"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
 
 // A Reason is why a pause took as long as it did.
@@ -149,7 +149,7 @@ func (l *ledger) verdict(p *Pause) (Reason, time.Duration) {
 // compactsHeap reports whether p has the steps of a full collection,
 // which Shenandoah runs within a degenerated pause that frees too little.
 func (p *Pause) compactsHeap() bool {
-	return slices.ContainsFunc(p.Levels, func(s Span) bool { return gcnames.CompactsHeap(s.Name) })
+	return slices.ContainsFunc(p.Levels, func(s Span) bool { return names.CompactsHeap(s.Name) })
 }
 
 func (l *ledger) longestRootScans() (first, second time.Duration) {
@@ -172,7 +172,7 @@ func (l *ledger) runnerUp(p *Pause, winner Reason) (second Reason, most time.Dur
 // addReferences notes the pause levels that process references.
 func (l *ledger) addReferences(p *Pause) {
 	for i := range p.Levels {
-		if s := &p.Levels[i]; gcnames.ProcessesReferences(s.Name) {
+		if s := &p.Levels[i]; names.ProcessesReferences(s.Name) {
 			l.stretches = append(l.stretches, stretch{s.Offset, s.end(), referenceWork, -1})
 		}
 	}
@@ -188,9 +188,9 @@ func accountOf(p *Pause, s *Span) account {
 		return referenceWork
 	case p.isFragment():
 		return unexplained // its spans fill it because they are its bounds
-	case gcnames.TracesHeap(s.Name):
+	case names.TracesHeap(s.Name):
 		return spreadWork
-	case gcnames.ScansRoots(s.Name):
+	case names.ScansRoots(s.Name):
 		return rootWork
 	}
 	return unexplained
@@ -257,12 +257,12 @@ func (l *ledger) blame(p *Pause, d *Diagnosis) {
 			}
 		}
 		if len(l.workers) == 0 {
-			d.Culprit = longest(p.Spans, func(s *Span) bool { return gcnames.TracesHeap(s.Name) })
+			d.Culprit = longest(p.Spans, func(s *Span) bool { return names.TracesHeap(s.Name) })
 		}
 	case RootScan:
 		d.Culprit = longestRootScan(p.Spans)
 	case ReferenceProcessing:
-		d.Culprit = longest(p.Levels, func(s *Span) bool { return gcnames.ProcessesReferences(s.Name) })
+		d.Culprit = longest(p.Levels, func(s *Span) bool { return names.ProcessesReferences(s.Name) })
 		d.Culprit.Worker = -1
 	default:
 		d.Culprit = longest(p.Levels, outermost)
@@ -294,7 +294,7 @@ func longest(spans []Span, eligible func(*Span) bool) Culprit {
 // longestRootScan returns the longest root scan, or the group of roots that took most of it.
 func longestRootScan(spans []Span) Culprit {
 	i := longestIndex(spans, func(s *Span) bool {
-		return s.Depth == 0 && (s.Name == gcnames.ExtRootScan || gcnames.ScansRoots(s.Name))
+		return s.Depth == 0 && (s.Name == names.ExtRootScan || names.ScansRoots(s.Name))
 	})
 	if i < 0 {
 		return Culprit{Worker: -1}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/gcnames"
-	"github.com/jfrkit/jfrkit/internal/saturate"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
 
 // workerTotals are one worker's times in the main and optional rounds.
@@ -57,8 +57,8 @@ func (l *ledger) evacuate(p *Pause) {
 		if s.Depth != 0 {
 			continue
 		}
-		step := gcnames.StepOf(s.Name)
-		if step == gcnames.NoStep || s.Round >= References {
+		step := names.StepOf(s.Name)
+		if step == names.NoStep || s.Round >= References {
 			l.stretches = append(l.stretches, stretch{s.Offset, s.end(), accountOf(p, s), int32(i)})
 			continue
 		}
@@ -76,11 +76,11 @@ func (l *ledger) evacuate(p *Pause) {
 		}
 		w := &l.workers[len(l.workers)-1]
 		switch step {
-		case gcnames.Terminate:
+		case names.Terminate:
 			w.waiting = saturate.Add(w.waiting, s.Duration)
 			move(s.Round, s.Offset, idle)
 			continue
-		case gcnames.ScanRoots:
+		case names.ScanRoots:
 			w.roots = saturate.Add(w.roots, s.Duration)
 			move(s.Round, s.Offset, inRoots)
 			move(s.Round, s.end(), working)
@@ -100,9 +100,9 @@ func (l *ledger) evacuate(p *Pause) {
 }
 
 // join counts a worker in, given its first span, and returns its state until then.
-func (r *roundLog) join(first *Span, step gcnames.Step) state {
+func (r *roundLog) join(first *Span, step names.Step) state {
 	before := absent
-	if first.Round == Main && step != gcnames.ScanRoots {
+	if first.Round == Main && step != names.ScanRoots {
 		// A threshold has hidden the root scan, and with it the worker's start.
 		before = working
 	} else if r.lastToJoin == nil || first.Offset > r.lastToJoin.Offset {

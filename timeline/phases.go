@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/gcnames"
-	"github.com/jfrkit/jfrkit/internal/saturate"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
 
 // PhaseTimes is one line of the GC log: the time of each worker in one phase of one round.
@@ -50,8 +50,8 @@ func (p *Pause) PhasesInto(earlier []PhaseTimes) []PhaseTimes {
 		phases[t.nodes[t.nodeOf[i]].row].add(s)
 	}
 	for i := range phases {
-		if step := gcnames.StepOf(phases[i].Name); step == gcnames.ScanHeap || step == gcnames.ScanCode {
-			if all := t.steps[phases[i].Round%roundCount][gcnames.Terminate]; all != 0 && phases[i].Depth == 0 {
+		if step := names.StepOf(phases[i].Name); step == names.ScanHeap || step == names.ScanCode {
+			if all := t.steps[phases[i].Round%roundCount][names.Terminate]; all != 0 && phases[i].Depth == 0 {
 				phases[i].include(phases[t.nodes[all].row].Workers)
 			}
 		}
@@ -96,10 +96,10 @@ const roundCount = References + 1
 // A phaseTree finds the distinct phases of one pause. Node 0 is the root.
 type phaseTree struct {
 	nodes  []phaseNode
-	nodeOf []int32                                  // by span
-	index  map[phaseKey]int32                       // nil while a search of nodes is quicker
-	steps  [roundCount][gcnames.Terminate + 1]int32 // the nodes that make up each evacuation round
-	recent [1 << nameHashBits]int32                 // the node last found for a name, by nameHash
+	nodeOf []int32                                // by span
+	index  map[phaseKey]int32                     // nil while a search of nodes is quicker
+	steps  [roundCount][names.Terminate + 1]int32 // the nodes that make up each evacuation round
+	recent [1 << nameHashBits]int32               // the node last found for a name, by nameHash
 	stack  []int32
 	order  []int32
 }
@@ -115,7 +115,7 @@ const anyParent = -1
 
 type phaseNode struct {
 	phaseKey
-	step       gcnames.Step
+	step       names.Step
 	first      time.Duration
 	workers    int32
 	lastWorker int
@@ -214,7 +214,7 @@ func (t *phaseTree) add(key phaseKey, s *Span) int32 {
 	n := int32(len(t.nodes))
 	node := phaseNode{phaseKey: key, first: s.Offset, workers: 1, lastWorker: s.Worker}
 	if key.parent == 0 {
-		node.step = gcnames.StepOf(key.name)
+		node.step = names.StepOf(key.name)
 		t.steps[key.round%roundCount][node.step] = n
 	}
 	t.nodes = append(t.nodes, node)
@@ -244,7 +244,7 @@ func (t *phaseTree) remember(n int32) {
 func (t *phaseTree) orderSteps() {
 	for round := range t.steps {
 		first := time.Duration(math.MaxInt64)
-		for step := gcnames.Terminate; step > gcnames.NoStep; step-- {
+		for step := names.Terminate; step > names.NoStep; step-- {
 			if n := t.steps[round][step]; n != 0 {
 				first = min(first, t.nodes[n].first)
 				t.nodes[n].first = first

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/jfrkit/jfrkit/internal/gctest"
+	"github.com/jfrkit/jfrkit/internal/testing/gctest"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 

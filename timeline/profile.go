@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/saturate"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
 )
 
 // A Profile keeps what [Compare] needs of a recording: the time of each pause and

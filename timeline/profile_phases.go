@@ -3,8 +3,8 @@ package timeline
 import (
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/gcnames"
-	"github.com/jfrkit/jfrkit/internal/saturate"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
 
 // A phaseID names a phase among its siblings.
@@ -117,7 +117,7 @@ func (x *phaseIndex) measure(p *Pause, covered time.Duration, times []time.Durat
 }
 
 func scansOrCopies(phase string, round Round) bool {
-	return round != References && gcnames.StepOf(phase).Copies()
+	return round != References && names.StepOf(phase).Copies()
 }
 
 // busiestCopier returns the longest time that one worker spent scanning and copying.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jfrkit/jfrkit/internal/check"
 	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/tool/check"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 

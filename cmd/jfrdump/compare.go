@@ -11,15 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/gcdiff"
-	"github.com/jfrkit/jfrkit/internal/gcterm"
-	"github.com/jfrkit/jfrkit/internal/report"
+	"github.com/jfrkit/jfrkit/internal/gc/diff"
+	"github.com/jfrkit/jfrkit/internal/output/gcreport"
+	"github.com/jfrkit/jfrkit/internal/output/gcterm"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
 type compareOptions struct {
-	base, next         gcdiff.Side
+	base, next         diff.Side
 	marks              []sideMark
 	threshold          cli.Percentage
 	warmUp             time.Duration
@@ -77,22 +77,22 @@ Record several, taking turns between the sides. Each JVM in a file is one run.`,
 
 func (o *compareOptions) run(w io.Writer, in *inputs) error {
 	files := slices.Concat(o.base.Files, o.next.Files)
-	for _, side := range []*gcdiff.Side{&o.base, &o.next} {
+	for _, side := range []*diff.Side{&o.base, &o.next} {
 		if err := readSide(in, side); err != nil {
 			return err
 		}
 	}
 	// To package timeline zero is the default, and a negative value is none.
-	result := gcdiff.Compare(&o.base, &o.next, timeline.CompareOptions{Threshold: cmp.Or(float64(o.threshold), -1), WarmUp: o.warmUp})
+	result := diff.Compare(&o.base, &o.next, timeline.CompareOptions{Threshold: cmp.Or(float64(o.threshold), -1), WarmUp: o.warmUp})
 	if o.html != "" {
-		if err := cli.WriteCompressed(o.html, files, func(w io.Writer) error { return report.WriteComparison(w, result) }); err != nil {
+		if err := cli.WriteCompressed(o.html, files, func(w io.Writer) error { return gcreport.WriteComparison(w, result) }); err != nil {
 			return err
 		}
 	}
 	return cli.Judged(result.Regressed(), o.write(w, result))
 }
 
-func readSide(in *inputs, side *gcdiff.Side) error {
+func readSide(in *inputs, side *diff.Side) error {
 	for i, name := range side.Files {
 		err := in.read(name, func(r *jfrreader.Reader) error {
 			jvms, err := jfrreader.WalkCollections(r, func(c *timeline.Collection) error {
@@ -110,7 +110,7 @@ func readSide(in *inputs, side *gcdiff.Side) error {
 	return nil
 }
 
-func (o *compareOptions) write(w io.Writer, result *gcdiff.Report) error {
+func (o *compareOptions) write(w io.Writer, result *diff.Report) error {
 	switch {
 	case o.html == "-":
 		return nil

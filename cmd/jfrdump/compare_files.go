@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/jfrkit/jfrkit/internal/gcdiff"
+	"github.com/jfrkit/jfrkit/internal/gc/diff"
 )
 
 // assignFiles gives each argument to the side whose flag came last before it.
@@ -37,7 +37,7 @@ func (o *compareOptions) assignFiles(args []string) error {
 
 // A sideMark is one use of --base or --new.
 type sideMark struct {
-	side       *gcdiff.Side
+	side       *diff.Side
 	file       string
 	argsBefore int
 }
@@ -45,7 +45,7 @@ type sideMark struct {
 // A sideFlag notes where it stands among the arguments, so that it can take all that a shell pattern expands to.
 type sideFlag struct {
 	options *compareOptions
-	side    *gcdiff.Side
+	side    *diff.Side
 	flags   *pflag.FlagSet
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/export"
-	"github.com/jfrkit/jfrkit/internal/export/pprof"
+	"github.com/jfrkit/jfrkit/internal/output/export"
+	"github.com/jfrkit/jfrkit/internal/output/export/pprof"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 

@@ -5,11 +5,11 @@ import (
 	"io"
 	"strings"
 
+	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/display"
-	"github.com/jfrkit/jfrkit/internal/export"
-	"github.com/jfrkit/jfrkit/internal/export/parquet"
-	"github.com/jfrkit/jfrkit/internal/export/pprof"
+	"github.com/jfrkit/jfrkit/internal/output/export"
+	"github.com/jfrkit/jfrkit/internal/output/export/parquet"
+	"github.com/jfrkit/jfrkit/internal/output/export/pprof"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jfrkit/jfrkit/internal/assemble"
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/explain"
-	"github.com/jfrkit/jfrkit/internal/filter"
-	"github.com/jfrkit/jfrkit/internal/gcjson"
-	"github.com/jfrkit/jfrkit/internal/gcterm"
+	"github.com/jfrkit/jfrkit/internal/gc/assemble"
+	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/output/gcjson"
+	"github.com/jfrkit/jfrkit/internal/output/gcterm"
+	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/timeline"
 )

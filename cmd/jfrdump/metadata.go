@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/jfrkit/jfrkit/internal/filter"
-	"github.com/jfrkit/jfrkit/internal/render"
+	"github.com/jfrkit/jfrkit/internal/output/render"
+	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 

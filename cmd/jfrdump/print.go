@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/render"
+	"github.com/jfrkit/jfrkit/internal/output/render"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 

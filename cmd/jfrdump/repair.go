@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/display"
-	"github.com/jfrkit/jfrkit/internal/rewrite"
+	"github.com/jfrkit/jfrkit/internal/tool/rewrite"
 )
 
 func newRepairCommand(in *inputs) *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/filter"
-	"github.com/jfrkit/jfrkit/internal/report"
+	"github.com/jfrkit/jfrkit/internal/output/gcreport"
+	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -46,8 +46,8 @@ swimlanes, and the page says which. --from and --to choose a shorter stretch.`,
 }
 
 func writeReport(w io.Writer, in *inputs, name string, window *filter.Window) error {
-	page := report.New()
-	source := report.Source{Name: filepath.Base(displayName(name))}
+	page := gcreport.New()
+	source := gcreport.Source{Name: filepath.Base(displayName(name))}
 	err := in.read(name, func(r *jfrreader.Reader) (err error) {
 		source.JVMs, err = window.WalkPauses(r, func(c *timeline.Collection, p *timeline.Pause) error {
 			page.Add(c, p)

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/rewrite"
+	"github.com/jfrkit/jfrkit/internal/tool/rewrite"
 )
 
 func newScrubCommand(in *inputs) *cobra.Command {

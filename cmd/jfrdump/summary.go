@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/jfrkit/jfrkit/internal/summary"
+	"github.com/jfrkit/jfrkit/internal/analysis/summary"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 

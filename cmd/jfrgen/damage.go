@@ -4,7 +4,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/jfrkit/jfrkit/internal/wire"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // damages are the ways to break the last chunk of a recording.

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/jfrkit/jfrkit/gcphase"
-	"github.com/jfrkit/jfrkit/internal/gctest"
-	"github.com/jfrkit/jfrkit/internal/testenv"
+	"github.com/jfrkit/jfrkit/internal/testing/gctest"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jfrkit/jfrkit/internal/testenv"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 )
 
 var codeBlock = regexp.MustCompile("(?ms)^```(console|go)\n(.*?)^```$")

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jfrkit/jfrkit/internal/testenv"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 )
 
 const module = "github.com/jfrkit/jfrkit/"

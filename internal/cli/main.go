@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/jfrkit/jfrkit/internal/display"
+	"github.com/jfrkit/jfrkit/internal/base/display"
 )
 
 // An Exit is an error that ends a command with that exit code and no further message.

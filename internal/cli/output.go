@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/jfrkit/jfrkit/internal/unpack"
+	"github.com/jfrkit/jfrkit/internal/format/unpack"
 )
 
 // WriteFile calls write to fill the named file, which appears whole or not at all.

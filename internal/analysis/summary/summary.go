@@ -1,0 +1,118 @@
+// Package summary counts what a recording holds.
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/jfrreader"
+)
+
+// A Summary describes a recording. Its JSON keys are permanent.
+type Summary struct {
+	Chunks   int           `json:"chunks"`
+	Events   int64         `json:"events"`
+	Formats  []string      `json:"formats"`
+	Start    time.Time     `json:"start"`
+	Duration time.Duration `json:"durationNs"` // from the earliest start to the latest end
+
+	Bytes           int64 `json:"bytes"` // decompressed
+	ConstantBytes   int64 `json:"constantBytes"`
+	MetadataBytes   int64 `json:"metadataBytes"`
+	UndeclaredBytes int64 `json:"undeclaredBytes"` // in records whose type the metadata lacks
+
+	Types []Type `json:"types"` // those with events, most frequent first
+}
+
+// A Type counts the events of one type.
+type Type struct {
+	Name  string `json:"name"`
+	Count int64  `json:"count"`
+	Bytes int64  `json:"bytes"`
+}
+
+// Read summarizes r.
+func Read(r *jfrreader.Reader) (*Summary, error) {
+	s := &Summary{Types: []Type{}}
+	index := make(map[string]int)
+	var end time.Time
+	for c, err := range jfrreader.MapChunks(r, 0, func(c *jfrreader.Chunk) (*jfrreader.Chunk, error) {
+		wire.Of(c).IndexPools() // so that damage there is reported, as the other commands would
+		return c, nil
+	}) {
+		if err != nil {
+			return nil, err
+		}
+		if s.Chunks++; s.Chunks == 1 || c.Start().Before(s.Start) {
+			s.Start = c.Start()
+		}
+		if chunkEnd := c.Start().Add(max(c.Duration(), 0)); s.Chunks == 1 || chunkEnd.After(end) {
+			end = chunkEnd
+		}
+		s.add(wire.Of(c), index)
+	}
+	s.Duration = end.Sub(s.Start)
+	slices.Sort(s.Formats)
+	slices.SortFunc(s.Types, func(a, b Type) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name))
+	})
+	return s, nil
+}
+
+func (s *Summary) add(c *wire.Chunk, index map[string]int) {
+	if format := fmt.Sprintf("%d.%d", c.Header.Major, c.Header.Minor); !slices.Contains(s.Formats, format) {
+		s.Formats = append(s.Formats, format)
+	}
+	s.Bytes += int64(len(c.Data))
+	s.MetadataBytes += int64(c.MetaRecords.Bytes)
+	s.UndeclaredBytes += int64(c.Undeclared.Bytes)
+	for _, r := range c.Checkpoints {
+		s.ConstantBytes += int64(r.End - r.Start)
+	}
+	for i, n := range c.Counts {
+		if n.Records == 0 {
+			continue
+		}
+		name := c.Meta.Types[i].Name
+		at, ok := index[name]
+		if !ok {
+			at, index[name] = len(s.Types), len(s.Types)
+			s.Types = append(s.Types, Type{Name: strings.Clone(name)})
+		}
+		s.Types[at].Count += int64(n.Records)
+		s.Types[at].Bytes += int64(n.Bytes)
+		s.Events += int64(n.Records)
+	}
+}
+
+// WriteText writes s for people.
+func (s *Summary) WriteText(w io.Writer) error {
+	_, err := fmt.Fprintf(w, "%s in %s, %s, format %s\n%s from %s\n\n",
+		display.Count(s.Events, "event"), display.Count(s.Chunks, "chunk"), humanize.IBytes(uint64(s.Bytes)),
+		strings.Join(s.Formats, " and "), display.Duration(s.Duration), s.Start.Format("2006-01-02 15:04:05 MST"))
+	if err != nil {
+		return err
+	}
+	table := display.NewTable("lrrr")
+	table.Add("Event type", "Count", "Bytes", "Share")
+	row := func(name, count string, bytes int64) {
+		if bytes > 0 {
+			table.Add(name, count, humanize.Comma(bytes), fmt.Sprintf("%.1f%%", 100*float64(bytes)/float64(s.Bytes)))
+		}
+	}
+	for _, t := range s.Types {
+		row(t.Name, humanize.Comma(t.Count), t.Bytes)
+	}
+	row("(constants)", "", s.ConstantBytes)
+	row("(metadata)", "", s.MetadataBytes)
+	row("(records of undeclared types)", "", s.UndeclaredBytes)
+	return table.Write(w)
+}

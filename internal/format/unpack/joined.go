@@ -1,0 +1,82 @@
+package unpack
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+)
+
+// A joined reader decompresses files that were joined with cat, each of
+// which may be compressed in its own way or not at all.
+type joined struct {
+	src  *bufio.Reader
+	part io.ReadCloser // nil between parts
+	what string        // the compression of part, if any
+}
+
+func (j *joined) Read(p []byte) (n int, err error) {
+	for n == 0 && err == nil {
+		if j.part == nil {
+			if err = j.nextPart(); err != nil {
+				break
+			}
+		}
+		if n, err = j.part.Read(p); !errors.Is(err, io.EOF) {
+			break
+		}
+		err = j.Close()
+	}
+	if err != nil && !errors.Is(err, io.EOF) && j.what != "" {
+		err = fmt.Errorf("damaged %s: %w", j.what, err)
+	}
+	return n, err
+}
+
+func (j *joined) nextPart() error {
+	head, err := j.src.Peek(wire.HeaderSize)
+	if j.what = ""; len(head) == 0 {
+		return err
+	}
+	if f, _ := byMagic(head); f.decompress != nil {
+		j.what = f.what
+		j.part, err = f.decompress(j.src)
+		return err
+	}
+	j.part = io.NopCloser(j.src)
+	if size := finishedSize(head); size > 0 {
+		j.part = io.NopCloser(io.LimitReader(j.src, size))
+	}
+	return nil
+}
+
+// Close ends the current part.
+func (j *joined) Close() error {
+	part := j.part
+	if j.part = nil; part == nil {
+		return nil
+	}
+	return part.Close()
+}
+
+// finishedSize returns the size of the chunk that begins b, or 0 if there is no telling where it ends.
+func finishedSize(b []byte) int64 {
+	if len(b) < wire.HeaderSize || string(b[:len(wire.Magic)]) != wire.Magic {
+		return 0
+	}
+	if h := wire.ParseHeader(b); h.Finished() && h.Size >= wire.HeaderSize {
+		return h.Size
+	}
+	return 0
+}
+
+// hasCompressedPart reports whether compressed data follows the chunks that begin b.
+func hasCompressedPart(b []byte) bool {
+	for size := finishedSize(b); size > 0 && size <= int64(len(b)); size = finishedSize(b) {
+		b = b[size:]
+	}
+	f, _ := byMagic(b)
+	return f.decompress != nil
+}

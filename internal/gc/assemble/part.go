@@ -1,0 +1,300 @@
+// Package assemble puts the GC events of a recording together into collections.
+//
+// Each chunk is first read into a [Part], which needs nothing from other
+// chunks, so parts can be filled in parallel. An [Assembler] then takes the
+// parts in file order, works out which JVM each belongs to, and joins the
+// events that share a gcId.
+package assemble
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// A Part is what one chunk says about garbage collection.
+type Part struct {
+	time interval // that the chunk covers
+
+	// tickOrigin is the wall time at which the chunk's tick counter was zero.
+	tickOrigin     int64
+	ticksPerSecond int64
+
+	// fromCollector is set if the chunk declares GC events, as those of profilers do not.
+	fromCollector bool
+
+	process        process
+	parallelEvents timeline.Setting
+
+	maxHeap, maxYoung       int64
+	processors              int
+	stalls                  int
+	stallTime, longestStall time.Duration
+
+	configured string // the collector, according to jdk.GCConfiguration
+	inferred   string // the collector, according to the names of collections
+
+	source *source
+	drafts map[uint32]*draft
+	last   *draft
+	block  []span // the unfinished run, with room after it
+	runOf  *draft // whose run that is
+}
+
+// A process is what jdk.JVMInformation says. It is zero if the chunk has no such event.
+type process struct {
+	Name, Version string
+	PID, Start    int64
+	Epsilon       bool // whose jdk.GCConfiguration names Serial's generations
+}
+
+// An interval is a stretch of time in nanoseconds since 1970.
+type interval struct{ Start, End int64 }
+
+// newInterval returns an interval, bounded so that no difference of two times overflows.
+func newInterval(start int64, d time.Duration) interval {
+	const longest = 1 << 55 // over a year
+	start = min(max(start, -2*longest), math.MaxInt64-8*longest)
+	return interval{start, start + min(max(int64(d), 0), longest)}
+}
+
+func (t interval) duration() time.Duration { return time.Duration(t.End - t.Start) }
+
+func (t interval) union(u interval) interval {
+	return interval{min(t.Start, u.Start), max(t.End, u.End)}
+}
+
+func (t interval) shift(by int64) interval { return interval{t.Start + by, t.End + by} }
+
+// A textID stands for a string of one part.
+type textID uint32
+
+// A span is a jdk.GCPhaseParallel event. It has no pointers, as there are millions.
+type span struct {
+	interval
+	Worker       uint32
+	Name, Thread textID
+	source       uint32 // which of a collection's sources the texts are from
+}
+
+// A source is what outlives a part: its strings and its clock.
+type source struct {
+	texts      []string
+	tickOrigin int64
+}
+
+// A run is consecutive spans of one collection in one chunk.
+type run struct {
+	spans  []span
+	source *source
+}
+
+// A step is a pause, at depth -1, or one of its levels.
+type step struct {
+	interval
+	name, thread string
+	depth        int
+}
+
+type workItem struct {
+	at int64
+	timeline.WorkItem
+}
+
+type heapSummary struct {
+	recorded bool
+	at, used int64
+}
+
+// A draft is the events seen so far under one gcId.
+type draft struct {
+	id         uint32
+	tickOrigin int64    // of the clock that its times are in
+	extent     interval // of all its events
+	weight     int      // the number of its events
+
+	finished     bool // jdk.GarbageCollection was seen
+	time         interval
+	name, cause  string
+	longestPause time.Duration
+
+	g1Type        string
+	failed        bool
+	before, after heapSummary
+	steps         []step
+	runs          []run
+	items         []workItem
+}
+
+// newPart returns an empty part, in which textID 0 is the empty string.
+func newPart() *Part {
+	return &Part{source: &source{texts: []string{""}}, drafts: make(map[uint32]*draft)}
+}
+
+// addText adds a string to the part. Shenandoah's indentation is dropped.
+func (p *Part) addText(s string) textID {
+	p.source.texts = append(p.source.texts, strings.TrimSpace(s))
+	return textID(len(p.source.texts) - 1)
+}
+
+// draftOf returns the draft for an event at the time t.
+func (p *Part) draftOf(id uint32, t interval) *draft {
+	d := p.last
+	if d == nil || d.id != id {
+		if d = p.drafts[id]; d == nil {
+			d = &draft{id: id, extent: t}
+			p.drafts[id] = d
+		}
+		p.last = d
+	}
+	return d
+}
+
+// note counts an event and returns the draft that it belongs to.
+func (p *Part) note(id uint32, t interval) *draft {
+	d := p.draftOf(id, t)
+	d.extent = d.extent.union(t)
+	d.weight++
+	return d
+}
+
+// addSpan adds a jdk.GCPhaseParallel event.
+func (p *Part) addSpan(id uint32, t interval, worker uint32, name, thread textID) {
+	if p.runOf == nil || p.runOf.id != id || len(p.block) == cap(p.block) {
+		p.beginRun(id, t)
+	}
+	p.block = p.block[:len(p.block)+1]
+	s := &p.block[len(p.block)-1]
+	s.Start, s.End, s.Worker, s.Name, s.Thread = t.Start, t.End, worker, name, thread
+}
+
+func (p *Part) beginRun(id uint32, t interval) {
+	const blockSpans = 1024
+	p.endRun()
+	p.runOf = p.draftOf(id, t)
+	if cap(p.block) == 0 {
+		p.block = make([]span, 0, min(blockSpans, 16*(len(p.drafts)+p.runOf.weight)))
+	}
+}
+
+func (p *Part) endRun() {
+	n, d := len(p.block), p.runOf
+	if n == 0 {
+		return
+	}
+	extent := d.extent
+	for i := range p.block {
+		extent = extent.union(p.block[i].interval)
+	}
+	if d.runs == nil {
+		d.runs = make([]run, 0, 8)
+	}
+	d.extent, d.weight, d.runs = extent, d.weight+n, append(d.runs, run{p.block[:n:n], p.source})
+	p.block = p.block[n:]
+}
+
+// addStep adds a jdk.GCPhasePause event as level 0, or an event of one of the levels below it.
+func (p *Part) addStep(id uint32, t interval, level int, name, thread textID) {
+	d := p.note(id, t)
+	if d.steps == nil {
+		d.steps = make([]step, 0, 4) // a young pause with its three levels
+	}
+	d.steps = append(d.steps, step{t, p.source.texts[name], p.source.texts[thread], level - 1})
+}
+
+// addCollection adds a jdk.GarbageCollection event.
+func (p *Part) addCollection(id uint32, t interval, name, cause string, longestPause time.Duration) {
+	d := p.note(id, t)
+	d.finished, d.time, d.name, d.cause, d.longestPause = true, t, name, cause, longestPause
+	if collector, _ := names.Collection(name); collector != "" {
+		p.inferred = collector
+	}
+}
+
+// addG1Type adds a jdk.G1GarbageCollection event.
+func (p *Part) addG1Type(id uint32, t interval, g1Type string) {
+	p.note(id, t).g1Type, p.inferred = g1Type, names.G1
+}
+
+// addFailure adds a jdk.EvacuationFailed event.
+func (p *Part) addFailure(id uint32, t interval) { p.note(id, t).failed = true }
+
+// addHeapSummary adds a jdk.GCHeapSummary event.
+func (p *Part) addHeapSummary(id uint32, t interval, when string, used int64) {
+	d, h := p.note(id, t), heapSummary{true, t.Start, max(used, 0)}
+	switch when {
+	case "Before GC":
+		d.noteHeap(h, heapSummary{})
+	case "After GC":
+		d.noteHeap(heapSummary{}, h)
+	}
+}
+
+// noteHeap keeps the outermost summaries: a marking cycle has a pair for each pause.
+func (d *draft) noteHeap(before, after heapSummary) {
+	if before.recorded && (!d.before.recorded || before.at < d.before.at) {
+		d.before = before
+	}
+	if after.recorded && (!d.after.recorded || after.at >= d.after.at) {
+		d.after = after
+	}
+}
+
+// addWorkItem adds a jfrkit.GCPhaseWorkItem event.
+func (p *Part) addWorkItem(id uint32, t interval, phase, name textID, worker uint32, count int64) {
+	d, texts := p.note(id, t), p.source.texts
+	d.items = append(d.items, workItem{t.Start, timeline.WorkItem{Phase: texts[phase], Name: texts[name], Worker: int(worker), Count: count}})
+}
+
+// configure adds a jdk.GCConfiguration event.
+func (p *Part) configure(young, old string) {
+	for _, name := range []string{old, young} {
+		if collector, _ := names.Collection(name); collector != "" {
+			p.configured = collector
+			return
+		}
+	}
+	if old != "N/A" {
+		p.configured = old
+	}
+}
+
+// absorb adds the events of a later chunk.
+func (d *draft) absorb(later *draft) {
+	by := d.correction(later.tickOrigin)
+	d.extent = d.extent.union(later.extent.shift(by))
+	d.weight += later.weight
+	if later.finished {
+		d.finished, d.time, d.longestPause = true, later.time.shift(by), later.longestPause
+		d.name, d.cause = later.name, later.cause
+	}
+	if later.g1Type != "" {
+		d.g1Type = later.g1Type
+	}
+	d.failed = d.failed || later.failed
+	d.noteHeap(later.before, later.after)
+	d.runs = append(d.runs, later.runs...)
+	for _, s := range later.steps {
+		s.interval = s.shift(by)
+		d.steps = append(d.steps, s)
+	}
+	for _, item := range later.items {
+		item.at += by
+		d.items = append(d.items, item)
+	}
+}
+
+// correction returns what to add to the times of another chunk. Each chunk reads the
+// wall clock anew, which moves its events by more than most spans last.
+func (d *draft) correction(tickOrigin int64) int64 {
+	if sameClock(d.tickOrigin, tickOrigin) {
+		return d.tickOrigin - tickOrigin
+	}
+	return 0
+}
+
+// sameClock reports whether two tick origins differ by no more than a wall clock's adjustments.
+func sameClock(a, b int64) bool { return time.Duration(a-b).Abs() < 100*time.Millisecond }

@@ -1,0 +1,226 @@
+// Package diff puts a comparison of recordings into words and tables, and writes it as
+// Markdown or JSON. Its strings hold recorded text as it is: each view escapes them.
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// A Side is the recordings of one version of a program.
+type Side struct {
+	Files   []string
+	JVMs    []*timeline.JVM
+	Profile timeline.Profile
+}
+
+// A Report is a comparison with what it was made from.
+type Report struct {
+	*timeline.Comparison
+	Base, New *Side
+	Options   timeline.CompareOptions
+}
+
+// Compare compares two sides.
+func Compare(base, next *Side, o timeline.CompareOptions) *Report {
+	return &Report{timeline.Compare([]*timeline.Profile{&base.Profile}, []*timeline.Profile{&next.Profile}, &o), base, next, o}
+}
+
+// Findings has a short paragraph for each kind of pause that bears on the verdict, regressions first,
+// and then one for the share of time paused.
+func (r *Report) Findings() []string {
+	var regressions, others []string
+	for i := range r.Kinds {
+		k := &r.Kinds[i]
+		switch text := finding(k, i == 0); {
+		case k.Regression:
+			regressions = append(regressions, text)
+		case text != "":
+			others = append(others, text)
+		}
+	}
+	if was, is := r.paused(); was.Recorded > 0 && is.Recorded > 0 {
+		others = append(others, fmt.Sprintf("The share of time paused went from %s to %s.", explain.Percent(was.Share), explain.Percent(is.Share)))
+	}
+	return append(regressions, others...)
+}
+
+func finding(k *timeline.KindChange, isLargest bool) string {
+	subject := subjectOf(k)
+	medians := fmt.Sprintf("the median went from %s to %s.", display.Duration(k.Base.Median), display.Duration(k.New.Median))
+	switch {
+	case k.Outcome == timeline.Slower:
+		return fmt.Sprintf("%s are slower: %s %s", subject, medians, cause(k))
+	case k.Outcome == timeline.Faster:
+		return fmt.Sprintf("%s are faster: %s %s", subject, medians, cause(k))
+	case k.Outcome == timeline.MoreFrequent:
+		return fmt.Sprintf("%s are more frequent: %s took %s, against %s that took %s.", subject,
+			display.Count(k.NewPauses.Count, "pause"), display.Duration(k.NewPauses.Total),
+			display.Count(k.BasePauses.Count, "pause"), display.Duration(k.BasePauses.Total))
+	case k.Outcome == timeline.Added && k.Regression, isNewAndCostly(k):
+		return fmt.Sprintf("%s are new: %s took %s.", subject, display.Count(k.NewPauses.Count, "pause"), display.Duration(k.NewPauses.Total))
+	case k.Outcome == timeline.Unchanged && isLargest && k.High >= 10:
+		return subject + " are within noise, which here could hide even a tenfold slowdown."
+	case k.Outcome == timeline.Unchanged && isLargest:
+		return fmt.Sprintf("%s are within noise, which here could hide a slowdown of up to %s.", subject, explain.Percent(k.High-1))
+	case k.Outcome == timeline.Minor && isLargest:
+		return fmt.Sprintf("%s changed by %s, which is beyond noise but too little to count.", subject, percent(k.Ratio))
+	case k.Outcome == timeline.TooFew && isLargest:
+		return subject + " take the most time, but there are too few of them to compare."
+	}
+	return ""
+}
+
+// subjectOf names the pauses of a kind at the start of a sentence: "Young pauses", "Init Mark pauses".
+func subjectOf(k *timeline.KindChange) string {
+	name := strings.TrimPrefix(k.Name, "Pause ")
+	if name != "" && 'a' <= name[0] && name[0] <= 'z' {
+		name = strings.ToUpper(name[:1]) + name[1:]
+	}
+	return name + " pauses"
+}
+
+// cause says which phase explains a change.
+func cause(k *timeline.KindChange) string {
+	text := "No one phase recorded on both sides explains it."
+	if len(k.Cause) > 0 {
+		outer, inner := &k.Phases[k.Cause[0]], &k.Phases[k.Cause[len(k.Cause)-1]]
+		text = "The cause is"
+		if outer.Outcome == timeline.Unchanged {
+			text = "The likeliest cause, though within noise by itself, is"
+		}
+		text += fmt.Sprintf(" %s (%s a pause)", quoted(outer), signed(outer.Effect))
+		if inner != outer {
+			text += fmt.Sprintf(", mostly %s (%s)", quoted(inner), signed(inner.Effect))
+			// What scans lies right within the total of scanning and copying, and any group of roots within that.
+			if step := names.StepOf(k.Phases[k.Cause[1]].Name); step.Copies() && step != names.Copy {
+				text += ", which includes copying what it finds"
+			}
+		}
+		text += "."
+		if wait := waiting(k); wait != nil && wait != outer {
+			text += fmt.Sprintf(" The other workers wait for it in %s (%s).", wait.Name, signed(wait.Effect))
+		}
+	}
+	if was, is := k.BasePauses.Reason, k.NewPauses.Reason; was != is && was != timeline.Unknown && is != timeline.Unknown {
+		text += fmt.Sprintf(" The most common diagnosis went from %s to %s.", was, is)
+	}
+	return text
+}
+
+// waiting returns the main round's Termination, if it changed with the pause.
+func waiting(k *timeline.KindChange) *timeline.PhaseChange {
+	for i := range k.Phases {
+		if p := &k.Phases[i]; p.Name == names.Termination && p.Round == timeline.Main && p.Outcome == k.Outcome &&
+			p.Effect.Abs() >= k.Phases[k.Cause[0]].Effect.Abs()/3 {
+			return p
+		}
+	}
+	return nil
+}
+
+func title(p *timeline.PhaseChange) string { return explain.Title(p.Name, p.Round) }
+
+// quoted returns a phase's title for use within a sentence.
+func quoted(p *timeline.PhaseChange) string {
+	if name := title(p); strings.Contains(name, " ") {
+		return `"` + name + `"`
+	}
+	return title(p)
+}
+
+// Describe names the files and JVMs of a side in one line.
+func (s *Side) Describe() string {
+	const mostNames = 3
+	files := s.Files
+	if len(files) > mostNames {
+		files = []string{files[0], "and " + display.Count(len(files)-1, "more file")}
+	}
+	text := strings.Join(files, ", ")
+	if len(s.JVMs) > 1 {
+		text += " (" + display.Count(len(s.JVMs), "run") + ")"
+	}
+	if jvms := s.distinct(explain.Describe); len(jvms) > 0 {
+		text += ": " + strings.Join(jvms[:min(len(jvms), mostNames)], "; ")
+	}
+	return text
+}
+
+// distinct returns the values of a property of the JVMs, sorted and without the empty one.
+func (s *Side) distinct(property func(*timeline.JVM) string) []string {
+	var values []string
+	for _, jvm := range s.JVMs {
+		if v := property(jvm); v != "" {
+			values = append(values, v)
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// Notes says what limits the comparison.
+func (r *Report) Notes() []string {
+	var notes []string
+	if r.BaseRuns == 1 && r.NewRuns == 1 && (r.any(isCompared) || r.Regressed()) {
+		notes = append(notes, "With one run a side, the noise between runs is assumed, not measured, and only large changes show. "+
+			"Give three or more interleaved runs to --base and --new.")
+	}
+	if r.BaseRuns == 0 || r.NewRuns == 0 {
+		return append(notes, "Either no collection paused the application, or jdk.GCPhasePause was not recorded. jfrdump gc says more.")
+	}
+	collector := func(jvm *timeline.JVM) string { return jvm.Collector }
+	if was, is := r.Base.distinct(collector), r.New.distinct(collector); len(was) > 0 && len(is) > 0 && !slices.Equal(was, is) {
+		notes = append(notes, fmt.Sprintf("The collector changed from %s to %s. A kind of pause that is new counts as a regression if it is much longer than the base's pauses, and common. "+
+			"Concurrent work and allocation stalls are not compared.",
+			strings.Join(was, " and "), strings.Join(is, " and ")))
+	}
+	for _, side := range []struct {
+		name string
+		*Side
+	}{{"base", r.Base}, {"new", r.New}} {
+		if len(side.distinct(explain.Describe)) > 1 {
+			notes = append(notes, "The "+side.name+" side mixes different JVMs, whose differences count as noise.")
+		}
+		if slices.ContainsFunc(side.JVMs, func(jvm *timeline.JVM) bool { return jvm.ParallelEvents == timeline.Thresholded }) {
+			notes = append(notes, "A threshold left out short per-worker events on the "+side.name+" side, so its phases read low.")
+		}
+	}
+	if lacking := r.lackingSpans(); lacking != "" {
+		notes = append(notes, lacking+" per-worker events (jdk.GCPhaseParallel), so only pauses and their steps are compared. "+
+			"jfrdump gc says why they are missing and how to record them.")
+	}
+	return notes
+}
+
+func (r *Report) lackingSpans() string {
+	hasSpans := func(p *timeline.Pause) bool { return p != nil && len(p.Spans) > 0 }
+	inBase := r.any(func(k *timeline.KindChange) bool { return hasSpans(k.BasePauses.Typical) })
+	inNew := r.any(func(k *timeline.KindChange) bool { return hasSpans(k.NewPauses.Typical) })
+	switch {
+	case inBase && inNew, !r.any(isCompared):
+		return ""
+	case inBase:
+		return "Only the base side has"
+	case inNew:
+		return "Only the new side has"
+	}
+	return "Neither side has"
+}
+
+// Legend says how to read the tables.
+func (r *Report) Legend() string {
+	warmUp := "without each run's first pauses"
+	if d := r.Options.WarmUp; d > 0 {
+		warmUp = "without each run's first " + d.String()
+	} else if d < 0 {
+		warmUp = "with warm-up"
+	}
+	return fmt.Sprintf("Times are medians, %s; a parallel phase's is its slowest worker's. "+
+		"The change is in the trimmed geometric mean; ~ is within noise. The threshold is %.4g%%.", warmUp, r.Threshold*100)
+}

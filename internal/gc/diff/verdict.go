@@ -1,0 +1,130 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// The verdicts on a whole comparison.
+const (
+	Regression   = "regression"
+	Improvement  = "improvement"
+	NoRegression = "no-regression"
+	CannotTell   = "cannot-tell"
+)
+
+// Verdict returns one of the verdicts above.
+func (r *Report) Verdict() string {
+	was, is := r.paused()
+	switch {
+	case r.Regressed():
+		return Regression
+	case !r.any(isCompared) || r.any(isNewAndCostly) || r.Kinds[0].Outcome == timeline.TooFew:
+		return CannotTell
+	case r.any(isFaster) && !is.exceeds(was, 1):
+		return Improvement
+	}
+	return NoRegression
+}
+
+func isCompared(k *timeline.KindChange) bool { return k.Ratio > 0 }
+func isFaster(k *timeline.KindChange) bool   { return k.Outcome == timeline.Faster }
+
+func isNewAndCostly(k *timeline.KindChange) bool {
+	return k.Outcome == timeline.Added && (k.Name == string(timeline.Full) || k.Name == string(timeline.Degenerated))
+}
+
+// Headline gives the verdict in a sentence or two.
+func (r *Report) Headline() string {
+	was, is := r.paused()
+	rose := fmt.Sprintf("but the share of time paused rose from %s to %s.", explain.Percent(was.Share), explain.Percent(is.Share))
+	switch verdict := r.Verdict(); {
+	case verdict == CannotTell:
+		return "Cannot tell: " + r.obstacle()
+	case verdict == Regression:
+		return "Regression." + r.caveat(r.first(func(k *timeline.KindChange) bool { return k.Regression }))
+	case verdict == Improvement:
+		return "Improvement." + r.caveat(r.first(isFaster))
+	case r.any(isFaster):
+		return subjectOf(r.first(isFaster)) + " are shorter, " + rose + r.caveat(r.first(isFaster))
+	case is.exceeds(was, 2):
+		return "No regression in the length of pauses, " + rose + r.caveat(r.first(isCompared))
+	}
+	return "No regression." + r.caveat(r.first(isCompared))
+}
+
+// obstacle says why there is no verdict.
+func (r *Report) obstacle() string {
+	switch {
+	case r.BaseRuns == 0 && r.NewRuns == 0:
+		return "neither side has any pauses."
+	case r.BaseRuns == 0:
+		return "the base side has no pauses."
+	case r.NewRuns == 0:
+		return "the new side has no pauses."
+	case r.any(isNewAndCostly):
+		return strings.ToLower(subjectOf(r.first(isNewAndCostly))) + " are new, but not enough to call a regression."
+	case r.any(func(k *timeline.KindChange) bool { return k.Outcome == timeline.TooFew }):
+		return "too few pauses. A kind of pause needs three on each side after warm-up."
+	}
+	return "the sides have no kind of pause in common."
+}
+
+// caveat warns if the kind that decides the verdict has little behind it.
+func (r *Report) caveat(k *timeline.KindChange) string {
+	const few = 10
+	fewest := len(k.New.Samples)
+	if k.Outcome != timeline.Added && k.Outcome != timeline.MoreFrequent {
+		fewest = min(fewest, len(k.Base.Samples))
+	}
+	if r.BaseRuns > 1 || r.NewRuns > 1 || fewest >= few {
+		return ""
+	}
+	return " This rests on one run a side, one of them with only " + display.Count(fewest, "such pause") + "."
+}
+
+// first returns the largest kind that passes a test, or nil.
+func (r *Report) first(is func(*timeline.KindChange) bool) *timeline.KindChange {
+	if i := slices.IndexFunc(r.Kinds, func(k timeline.KindChange) bool { return is(&k) }); i >= 0 {
+		return &r.Kinds[i]
+	}
+	return nil
+}
+
+func (r *Report) any(is func(*timeline.KindChange) bool) bool { return r.first(is) != nil }
+
+// A load is how much of its recordings a side was paused, with warm-up.
+type load struct {
+	Paused   time.Duration `json:"pausedNs"`
+	Recorded time.Duration `json:"recordedNs"`
+	Share    float64       `json:"pausedShare"`
+}
+
+func (r *Report) paused() (base, next load) {
+	for i := range r.Kinds {
+		if k := &r.Kinds[i]; k.Name != names.AllEvacuation {
+			base.Paused, next.Paused = saturate.Add(base.Paused, k.BasePauses.Total), saturate.Add(next.Paused, k.NewPauses.Total)
+		}
+	}
+	return base.within(r.Base), next.within(r.New)
+}
+
+func (l load) within(s *Side) load {
+	if _, l.Recorded = explain.Recorded(s.JVMs, timeline.Period{}); l.Recorded > 0 {
+		l.Share = min(float64(l.Paused)/float64(l.Recorded), 1)
+	}
+	return l
+}
+
+// exceeds reports whether the share of l is over some multiple of another, by enough to show.
+func (l load) exceeds(other load, times float64) bool {
+	return other.Recorded > 0 && l.Share > other.Share*times && explain.Percent(l.Share) != explain.Percent(other.Share)
+}

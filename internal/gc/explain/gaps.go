@@ -1,0 +1,106 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// Notes says what is missing from the pauses of one collection, why, and how to record it.
+func Notes(c *timeline.Collection) []string {
+	if len(c.Pauses) == 0 || c.JVM == nil {
+		return nil
+	}
+	var g gaps
+	for i := range c.Pauses {
+		g.add(&c.Pauses[i])
+		g.addWorkers(c.JVM, &c.Pauses[i])
+	}
+	return g.notes([]*timeline.JVM{c.JVM}, timeline.Period{})
+}
+
+// gaps notices what a recording lacks.
+type gaps struct {
+	pauses, inferred, withSpans, serial int
+	workers, processors                 int // of the pause with the most workers, if they outnumber the processors
+}
+
+// addWorkers notices whether the workers of a pause had to share processors.
+func (g *gaps) addWorkers(jvm *timeline.JVM, p *timeline.Pause) {
+	if jvm == nil || jvm.Processors == 0 || len(p.Spans) == 0 {
+		return
+	}
+	if workers := p.Spans[len(p.Spans)-1].Worker + 1; workers > max(jvm.Processors, g.workers) {
+		g.workers, g.processors = workers, jvm.Processors
+	}
+}
+
+// add looks at one more pause.
+func (g *gaps) add(p *timeline.Pause) {
+	g.pauses++
+	if p.Inferred {
+		g.inferred++
+	}
+	switch {
+	case len(p.Spans) > 0:
+		g.withSpans++
+	case p.Kind == timeline.Full || p.Kind == timeline.Remark || p.Kind == timeline.Cleanup:
+		g.serial++
+	}
+}
+
+// notes says what is missing from the pauses seen, why, and how to record it.
+func (g *gaps) notes(jvms []*timeline.JVM, window timeline.Period) []string {
+	var notes []string
+	if g.pauses == 0 {
+		if _, recorded := Recorded(jvms, window); recorded == 0 && len(jvms) > 0 && window != (timeline.Period{}) {
+			return []string{missedNote(jvms)}
+		}
+		return []string{"Either no collection paused the application in this time, or jdk.GCPhasePause was not recorded. " +
+			"A JVM started with -XX:StartFlightRecording records it by default; profilers do not."}
+	}
+	if g.workers > 0 {
+		notes = append(notes, fmt.Sprintf("%d workers shared %s, so a worker's time includes waiting for one. Lower -XX:ParallelGCThreads.",
+			g.workers, display.Count(g.processors, "processor")))
+	}
+	if g.inferred > 0 {
+		notes = append(notes, fmt.Sprintf("%s had no jdk.GCPhasePause event, so the bounds come from other events. "+
+			"Without that event, the pauses of concurrent cycles can be missing altogether.", display.Count(g.inferred, "pause")))
+	}
+	for _, jvm := range jvms {
+		if note := whyNoSpans(jvm); note != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		} else if note == "" && g.withSpans == 0 && g.serial < g.pauses && len(jvms) == 1 {
+			notes = append(notes, "These pauses have no per-worker events (jdk.GCPhaseParallel). "+howToRecord)
+		}
+	}
+	if g.serial > 0 && slices.ContainsFunc(jvms, func(jvm *timeline.JVM) bool { return jvm.Collector == names.G1 && whyNoSpans(jvm) == "" }) {
+		notes = append(notes, "G1 writes no per-worker events in full, remark and cleanup pauses; those have only their steps, "+
+			"and -Xlog:gc+phases=debug has more.")
+	}
+	return notes
+}
+
+const howToRecord = "G1 on JDK 17 or later writes them with -XX:StartFlightRecording:settings=default."
+
+func whyNoSpans(jvm *timeline.JVM) string {
+	switch jvm.Collector {
+	case names.ZGC, names.Parallel, names.Serial, names.CMS:
+		return "The " + jvm.Collector + " collector writes no per-worker events (jdk.GCPhaseParallel), so only pauses and their steps are shown. " +
+			"G1 and Shenandoah write them on JDK 17 or later."
+	}
+	switch jvm.ParallelEvents {
+	case timeline.Unsupported:
+		return "This JVM has no per-worker events (jdk.GCPhaseParallel), as JDK 8 and 11 do not, so only pauses and their steps are shown. " +
+			howToRecord + " On older JDKs the GC log has the workers' times."
+	case timeline.Off:
+		return "The per-worker events were switched off. Record them with -XX:StartFlightRecording:jdk.GCPhaseParallel#enabled=true."
+	case timeline.Thresholded:
+		return "A threshold left out the short per-worker events, so sums are too low and late starts may not show. " +
+			"Record with -XX:StartFlightRecording:jdk.GCPhaseParallel#threshold=0ms."
+	}
+	return ""
+}

@@ -1,0 +1,247 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// A Trace writes pauses in the Chrome trace format: a process for each JVM,
+// with a track for its pauses and one for each worker.
+type Trace struct {
+	// ForTerminal has characters that could steer a terminal written as escapes.
+	ForTerminal bool
+
+	w       io.Writer
+	options *Options
+	pending []byte
+	written bool // the opening of the document
+
+	processes, cycles, slices int
+
+	// Of the current recording.
+	name     string
+	selected map[string]bool // event types
+	jvm      *timeline.JVM
+	zero     time.Time       // the JVM's time zero: a JSON number cannot hold nanoseconds since 1970
+	tracks   map[int64]bool  // that have been named
+	ends     []time.Duration // of the slices that enclose the next one
+}
+
+// The thread IDs of the tracks.
+const pauseTrack, firstWorkerTrack = 1, 2
+
+// NewTrace returns a trace that is written to w as recordings are added.
+func NewTrace(w io.Writer, o *Options) *Trace { return &Trace{w: w, options: o} }
+
+// Slices returns the number of pauses, phases and cycles so far.
+func (t *Trace) Slices() int { return t.slices }
+
+// Add writes the collections of a recording.
+func (t *Trace) Add(r *jfrreader.Reader, name string) error {
+	t.name, t.selected = string([]rune(name)), make(map[string]bool)
+	return t.options.Walk(r, func(c *wire.Chunk) error {
+		for _, typ := range c.Meta.Types {
+			if !t.options.Types.Empty() && t.options.Selects(c, typ) {
+				t.selected[typ.Modern] = true
+			}
+		}
+		return nil
+	}, t.addCollection)
+}
+
+// Finish ends the document.
+func (t *Trace) Finish() error { return t.flush("\n]}\n") }
+
+// flush writes the pending events, each of which begins with a comma.
+func (t *Trace) flush(end string) error {
+	b := t.pending
+	if t.pending = b[:0]; !t.written {
+		b, t.written = append([]byte(`{"displayTimeUnit":"ns","traceEvents":[`), b[min(len(b), 1):]...), true
+	}
+	if t.ForTerminal {
+		b = display.PrintableJSON(b)
+	}
+	_, err := t.w.Write(append(b, end...))
+	return err
+}
+
+func (t *Trace) selects(eventType string) bool {
+	return t.options.Types.Empty() || t.selected[eventType]
+}
+
+func (t *Trace) addCollection(c *timeline.Collection, origin time.Time) error {
+	window := &t.options.Window
+	if c.Name != "" && window.Overlaps(origin, c.Start, c.Duration) {
+		t.addCycle(c)
+	}
+	for i := range c.Pauses {
+		if p := &c.Pauses[i]; window.Overlaps(origin, p.Start, p.Duration) {
+			if err := t.addPause(c, p); err != nil {
+				return err
+			}
+		}
+	}
+	return t.flushIfFull()
+}
+
+func (t *Trace) flushIfFull() error {
+	if len(t.pending) < 64<<10 {
+		return nil
+	}
+	return t.flush("")
+}
+
+// enter makes the JVM of c the current process. The collections of a JVM come together.
+func (t *Trace) enter(c *timeline.Collection) {
+	if c.JVM == t.jvm {
+		return
+	}
+	t.jvm, t.zero, t.tracks = c.JVM, c.Start, make(map[int64]bool)
+	if recorded := c.JVM.Recorded; len(recorded) > 0 && recorded[0].Start.Before(t.zero) {
+		t.zero = recorded[0].Start
+	}
+	t.processes++
+	t.metadata("process_name", 0, "name", t.name)
+	t.metadata("process_labels", 0, "labels", cmp.Or(c.JVM.Collector, "GC")+" from "+t.zero.Format(time.RFC3339Nano))
+	t.metadata("process_sort_index", 0, "sort_index", int64(t.processes))
+}
+
+// addCycle writes the heap's use and the collection as a whole. Concurrent cycles
+// overlap without nesting, which only asynchronous events may do.
+func (t *Trace) addCycle(c *timeline.Collection) {
+	cycles, heap := t.selects("jdk.GarbageCollection"), t.selects("jdk.GCHeapSummary")
+	if !cycles && !heap {
+		return
+	}
+	t.enter(c)
+	start := max(c.Start.Sub(t.zero), 0)
+	end := start + c.Duration
+	if cycles {
+		t.cycles++
+		t.slices++
+		id := fmt.Sprintf(`,"cat":"collection","id2":{"local":"%#x"}`, t.cycles)
+		t.begin("b", c.Name, pauseTrack, start)
+		t.pending = append(t.pending, id...)
+		t.end("gcId", int64(c.GCID), "cause", c.Cause)
+		t.begin("e", c.Name, pauseTrack, end)
+		t.pending = append(t.pending, id...)
+		t.end()
+	}
+	if heap && c.HeapBefore > 0 && c.HeapAfter > 0 {
+		t.begin("C", "Heap used", pauseTrack, start)
+		t.end("bytes", c.HeapBefore)
+		t.begin("C", "Heap used", pauseTrack, end)
+		t.end("bytes", c.HeapAfter)
+	}
+}
+
+func (t *Trace) addPause(c *timeline.Collection, p *timeline.Pause) error {
+	t.ends = t.ends[:0]
+	if t.selects("jdk.GCPhasePause") {
+		name := p.Name
+		if p.Kind != timeline.Other {
+			name = "Pause " + string(p.Kind)
+		}
+		t.beginSlice(c, p, pauseTrack, &timeline.Span{Name: name, Duration: p.Duration})
+		t.end("gcId", int64(c.GCID), "name", p.Name, "cause", c.Cause, "diagnosis", string(p.Diagnose().Reason),
+			"evacuationFailed", p.EvacuationFailed, "inferred", p.Inferred, "startTime", p.Start.Format(time.RFC3339Nano))
+	}
+	for i := range p.Levels {
+		if s := &p.Levels[i]; t.selects("jdk.GCPhasePauseLevel" + strconv.Itoa(s.Depth+1)) {
+			t.beginSlice(c, p, pauseTrack, s)
+			t.end("gcId", int64(c.GCID))
+		}
+	}
+	if !t.selects("jdk.GCPhaseParallel") {
+		return nil
+	}
+	for i := range p.Spans {
+		s := &p.Spans[i]
+		if i == 0 || s.Worker != p.Spans[i-1].Worker {
+			t.ends = t.ends[:0]
+		}
+		t.beginSlice(c, p, firstWorkerTrack+int64(s.Worker), s)
+		if s.Round == timeline.Main {
+			t.end("gcId", int64(c.GCID), "thread", s.Thread)
+		} else {
+			t.end("gcId", int64(c.GCID), "thread", s.Thread, "round", s.Round.String())
+		}
+		if err := t.flushIfFull(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// beginSlice begins the event for a span. Viewers misplace or drop a slice
+// that outlasts the one it starts in, so such a slice is cut to fit.
+func (t *Trace) beginSlice(c *timeline.Collection, p *timeline.Pause, track int64, s *timeline.Span) {
+	if t.enter(c); !t.tracks[track] {
+		name := "Pauses"
+		if t.tracks[track] = true; track != pauseTrack {
+			name = "Worker " + strconv.Itoa(s.Worker)
+		}
+		t.metadata("thread_name", track, "name", name)
+		t.metadata("thread_sort_index", track, "sort_index", track)
+	}
+	start := p.Start.Sub(t.zero) + s.Offset
+	start, end := max(start, 0), max(start+s.Duration, 0)
+	for len(t.ends) > 0 && t.ends[len(t.ends)-1] <= start {
+		t.ends = t.ends[:len(t.ends)-1]
+	}
+	if len(t.ends) > 0 {
+		end = min(end, t.ends[len(t.ends)-1])
+	}
+	t.ends = append(t.ends, end)
+	t.slices++
+	t.begin("X", s.Name, track, start)
+	t.pending = appendMicros(append(t.pending, `,"dur":`...), max(end-start, 0))
+}
+
+func (t *Trace) metadata(name string, track int64, key string, value any) {
+	t.begin("M", name, track, 0)
+	t.end(key, value)
+}
+
+// begin writes the members that every event has.
+func (t *Trace) begin(phase, name string, track int64, at time.Duration) {
+	// Viewers take a thread whose ID is its process's for the main thread, and list it first.
+	const firstProcessID = 1_000_000
+	b := append(append(t.pending, ",\n{\"ph\":\""...), phase...)
+	b = appendJSONString(append(b, `","name":`...), name)
+	b = strconv.AppendInt(append(b, `,"pid":`...), int64(firstProcessID+t.processes), 10)
+	b = strconv.AppendInt(append(b, `,"tid":`...), track, 10)
+	t.pending = appendMicros(append(b, `,"ts":`...), max(at, 0))
+}
+
+// end ends an event with its arguments, given as keys and values in turn.
+func (t *Trace) end(args ...any) {
+	b := t.pending
+	b = append(b, `,"args":{`...)
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case string:
+			b = appendJSONString(b, arg)
+		case bool:
+			b = strconv.AppendBool(b, arg)
+		case int64:
+			b = strconv.AppendInt(b, arg, 10)
+		}
+		b = append(b, ":,"[i%2])
+	}
+	t.pending = append(closeJSON(b, '}'), '}')
+}
+
+// appendMicros writes d, which is not negative, exactly.
+func appendMicros(dst []byte, d time.Duration) []byte {
+	n := d % time.Microsecond
+	return append(strconv.AppendInt(dst, d.Microseconds(), 10), '.', '0'+byte(n/100), '0'+byte(n/10%10), '0'+byte(n%10))
+}

@@ -1,0 +1,213 @@
+// Package gcjson gives the JSON of jfrdump gc and jfrdump phases, whose keys are permanent.
+package gcjson
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// A List writes pauses as they come, one on each line of a single document.
+type List struct {
+	w         *bufio.Writer
+	withSpans bool
+	opening   string // empty once written
+	jvms      []*timeline.JVM
+	numbers   map[*timeline.JVM]int
+}
+
+// NewList returns a list that writes to w, with or without each pause's spans.
+func NewList(w io.Writer, withSpans bool) *List {
+	return &List{w: bufio.NewWriterSize(w, 1<<16), withSpans: withSpans, numbers: make(map[*timeline.JVM]int), opening: `{"pauses":[`}
+}
+
+type pause struct {
+	GCID             uint32          `json:"gcId"`
+	Name             string          `json:"name"`
+	Start            time.Time       `json:"start"`
+	Duration         time.Duration   `json:"durationNs"`
+	Diagnosis        timeline.Reason `json:"diagnosis"`
+	DiagnosisTime    time.Duration   `json:"diagnosisNs"`
+	Covered          time.Duration   `json:"coveredNs"`
+	Explanation      string          `json:"explanation"`
+	Advice           string          `json:"advice"`
+	Kind             timeline.Kind   `json:"kind"`
+	Collection       string          `json:"collection"`
+	Cause            string          `json:"cause"`
+	JVM              int             `json:"jvm"`
+	Workers          int             `json:"workers"`
+	EvacuationFailed bool            `json:"evacuationFailed"`
+	Inferred         bool            `json:"inferred"`
+	HeapBefore       int64           `json:"heapBeforeBytes,omitzero"`
+	HeapAfter        int64           `json:"heapAfterBytes,omitzero"`
+	Phases           []phase         `json:"phases"`
+	Steps            []step          `json:"steps"`
+	WorkItems        []workItem      `json:"workItems,omitempty"`
+	Spans            []span          `json:"spans,omitempty"`
+}
+
+type phase struct {
+	Name     string      `json:"name"`
+	Round    string      `json:"round"`
+	Depth    int         `json:"depth"`
+	Times    workerTimes `json:"workerNs"`
+	Attempts attempts    `json:"attempts,omitempty"`
+}
+
+type step struct {
+	Name     string        `json:"name"`
+	Depth    int           `json:"depth"`
+	Offset   time.Duration `json:"offsetNs"`
+	Duration time.Duration `json:"durationNs"`
+}
+
+type span struct {
+	step
+	Round  string `json:"round"`
+	Worker int    `json:"worker"`
+	Thread string `json:"thread"`
+}
+
+type workItem struct {
+	Phase  string `json:"phase"`
+	Name   string `json:"name"`
+	Worker int    `json:"worker"`
+	Count  int64  `json:"count"`
+}
+
+// These are objects keyed by worker. A map would put worker 10 before worker 2.
+type (
+	workerTimes []timeline.WorkerTime
+	attempts    []timeline.WorkerTime
+)
+
+func (t workerTimes) MarshalJSON() ([]byte, error) {
+	return byWorker(t, func(w timeline.WorkerTime) int64 { return int64(w.Time) }), nil
+}
+
+func (a attempts) MarshalJSON() ([]byte, error) {
+	return byWorker(a, func(w timeline.WorkerTime) int64 { return int64(w.Spans) }), nil
+}
+
+func byWorker(workers []timeline.WorkerTime, figure func(timeline.WorkerTime) int64) []byte {
+	b := append(make([]byte, 0, 2+16*len(workers)), '{')
+	for i, w := range workers {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = strconv.AppendInt(append(b, '"'), int64(w.Worker), 10)
+		b = strconv.AppendInt(append(b, '"', ':'), figure(w), 10)
+	}
+	return append(b, '}')
+}
+
+// Add writes a pause of c.
+func (l *List) Add(c *timeline.Collection, p *timeline.Pause) error {
+	v, phases := explain.Judge(c, p), p.Phases()
+	out := pause{
+		GCID: c.GCID, Name: p.Name, Start: p.Start, Duration: p.Duration,
+		Diagnosis: v.Reason, DiagnosisTime: v.Time, Covered: v.Covered, Explanation: v.Sentence, Advice: v.Advice,
+		Kind: p.Kind, Collection: c.Name, Cause: c.Cause, JVM: l.number(c.JVM), Workers: v.Workers,
+		EvacuationFailed: p.EvacuationFailed, Inferred: p.Inferred, HeapBefore: c.HeapBefore, HeapAfter: c.HeapAfter,
+		Phases: make([]phase, len(phases)), Steps: make([]step, len(p.Levels)),
+	}
+	for i, t := range phases {
+		out.Phases[i] = phase{Name: t.Name, Round: t.Round.String(), Depth: t.Depth, Times: t.Workers}
+		if t.Name == names.Termination {
+			out.Phases[i].Attempts = t.Workers
+		}
+		if v.Workers == 0 {
+			out.Workers = max(out.Workers, len(t.Workers))
+		}
+	}
+	for i, s := range p.Levels {
+		out.Steps[i] = step{s.Name, s.Depth, s.Offset, s.Duration}
+	}
+	for _, item := range p.WorkItems {
+		out.WorkItems = append(out.WorkItems, workItem(item))
+	}
+	if l.withSpans {
+		for _, s := range p.Spans {
+			out.Spans = append(out.Spans, span{step{s.Name, s.Depth, s.Offset, s.Duration}, s.Round.String(), s.Worker, s.Thread})
+		}
+	}
+	before := cmp.Or(l.opening, ",") + "\n"
+	l.opening = ""
+	return l.write(before, &out)
+}
+
+func (l *List) number(jvm *timeline.JVM) int {
+	n, ok := l.numbers[jvm]
+	if !ok {
+		n = len(l.jvms)
+		l.numbers[jvm], l.jvms = n, append(l.jvms, jvm)
+	}
+	return n
+}
+
+func (l *List) write(before string, v any) error {
+	text, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(l.w, "%s%s", before, display.PrintableJSON(text))
+	return err
+}
+
+type summary struct {
+	explain.Spread
+	Recorded  time.Duration   `json:"recordedNs"`
+	Paused    float64         `json:"pausedShare"`
+	Kinds     []explain.Group `json:"kinds"`
+	Diagnoses []explain.Group `json:"diagnoses"`
+	Notes     []string        `json:"notes"`
+}
+
+// Close ends the document with the JVMs, and with the summary unless o is nil.
+func (l *List) Close(jvms []*timeline.JVM, o *explain.Overview) error {
+	for _, jvm := range jvms {
+		l.number(jvm)
+	}
+	err := l.write(l.opening+"\n],\n\"jvms\":", describeJVMs(l.jvms))
+	if err == nil && o != nil {
+		err = l.write(",\n\"summary\":", summary{o.Pauses, o.Recorded, o.Paused, o.Kinds, o.Reasons, append([]string{}, o.Notes...)})
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(l.w, "}")
+	return l.w.Flush()
+}
+
+type jvm struct {
+	Name           string           `json:"name"`
+	Version        string           `json:"version"`
+	Collector      string           `json:"collector"`
+	ParallelEvents timeline.Setting `json:"parallelEvents"`
+	MaxHeap        int64            `json:"maxHeapBytes,omitzero"`
+	Processors     int              `json:"processors,omitzero"`
+	Stalls         stalls           `json:"allocationStalls,omitzero"`
+}
+
+type stalls struct {
+	Count int           `json:"count"`
+	Total time.Duration `json:"totalNs"`
+	Max   time.Duration `json:"maxNs"`
+}
+
+func describeJVMs(jvms []*timeline.JVM) []jvm {
+	out := make([]jvm, len(jvms))
+	for i, j := range jvms {
+		out[i] = jvm{j.Name, j.Version, j.Collector, j.ParallelEvents, j.MaxHeap, j.Processors, stalls{j.Stalls, j.StallTime, j.LongestStall}}
+	}
+	return out
+}

@@ -1,0 +1,45 @@
+package rewrite
+
+import (
+	"slices"
+
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+)
+
+// secretEvents are dropped whole. docs/repairing.md lists all that this file covers.
+var secretEvents = []string{
+	"jdk.InitialEnvironmentVariable", "jdk.InitialSystemProperty",
+	"jdk.InitialSecurityProperty", "jdk.SecurityPropertyModification",
+	"jdk.StringFlag", "jdk.StringFlagChanged",
+	"jdk.JavaAgent", "jdk.NativeAgent",
+	"jdk.SystemProcess", "jdk.ProcessStart",
+	"profiler.Log", "datadog.ProfilerSetting",
+}
+
+// blankedEvents lose all their text but that of the fields named here, so that a field added by a later JDK is blanked too.
+var blankedEvents = map[string][]string{
+	"jdk.JVMInformation":  {"jvmName", "jvmVersion"},
+	"jdk.ActiveRecording": nil,
+	"jdk.HeapDump":        nil,
+
+	// These repeat the class path, and exceptions whatever else the program was given.
+	"jdk.FinalizerStatistics": nil,
+	"jdk.JavaExceptionThrow":  nil,
+	"jdk.JavaErrorThrow":      nil,
+}
+
+// A settingEvent can hold any text: async-profiler writes its options
+// as settings, and JDK 25 the method filters from the command line.
+const settingEvent = "jdk.ActiveSetting"
+
+// harmlessSettings are those that tools need in order to interpret the other events.
+var harmlessSettings = []string{
+	"enabled", "threshold", "period", "stackTrace", "cutoff", "throttle", "level",
+	"version", "engine", "event", "interval", "alloc", "lock", "wall", "live", "nativemem",
+}
+
+func isSecretField(t *wire.Type, f *wire.Field) bool {
+	spared, blanked := blankedEvents[t.Modern]
+	text := f.Type.Kind == wire.String || f.Type.Simple && f.Type.Fields[0].Type.Kind == wire.String
+	return blanked && text && !slices.Contains(spared, f.Name)
+}
