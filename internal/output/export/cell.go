@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/output/tabular"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
 // A rowReader makes cells of the values of one chunk.
@@ -27,20 +28,20 @@ func newRowReader(c *wire.Chunk, stackDepth int) *rowReader {
 func (r *rowReader) begin(e wire.Event) { r.Expansion.Reset(e.End - e.Start) }
 
 // kindOf returns the kind of cell that [rowReader.scalar] makes of the field f.
-func kindOf(f *wire.Field) Kind {
+func kindOf(f *wire.Field) table.Kind {
 	switch k := f.Type.Kind; {
 	case f.Time == wire.Timestamp:
-		return Time
+		return table.Time
 	case k == wire.Long && f.Unsigned && f.Time == wire.NotTime && !signedElsewhere(f):
-		return Uint
+		return table.Uint
 	case k.IsInteger():
-		return Int
+		return table.Int
 	case k == wire.Bool:
-		return Bool
+		return table.Bool
 	case k == wire.Float || k == wire.Double:
-		return Float
+		return table.Float
 	}
-	return Text
+	return table.Text
 }
 
 // signedElsewhere reports whether f is a field of the JDK that some versions or profilers
@@ -51,44 +52,44 @@ func signedElsewhere(f *wire.Field) bool {
 }
 
 // scalar returns a number, a time, a string or the name of a constant.
-func (r *rowReader) scalar(v wire.Value) Cell {
+func (r *rowReader) scalar(v wire.Value) table.Cell {
 	f := v.Field
 	if f == nil {
-		return Cell{}
+		return table.Cell{}
 	}
 	switch k := f.Type.Kind; {
 	case f.Time == wire.Timestamp:
-		return timeCell(r.Clock.Time(r.Int(v), f.Unit))
+		return table.TimeCell(r.Clock.Time(r.Int(v), f.Unit))
 	case f.Time == wire.Timespan:
 		return r.timespan(v)
 	case k.IsInteger():
 		n := r.Int(v)
 		// JFR's sign for "not available" would ruin every sum and average.
 		if !f.Unsigned && (k == wire.Long && n == math.MinInt64 || k == wire.Int && n == math.MinInt32) {
-			return Cell{}
+			return table.Cell{}
 		}
-		return intCell(n)
+		return table.IntCell(n)
 	case k == wire.Bool:
-		return boolCell(r.Data[v.Pos] != 0)
+		return table.BoolCell(r.Data[v.Pos] != 0)
 	case k == wire.Float || k == wire.Double:
-		return Cell{Valid: true, Bits: math.Float64bits(r.float(v))}
+		return table.Cell{Valid: true, Bits: math.Float64bits(r.float(v))}
 	case k == wire.Char:
 		unit, _ := f.Integer(r.Data, v.Pos)
-		return textCell(string(rune(unit)))
+		return table.TextCell(string(rune(unit)))
 	case k == wire.String && v.Pool == nil:
-		return textCell(r.inlineString(v))
+		return table.TextCell(r.inlineString(v))
 	case k == wire.Undecodable:
-		return Cell{}
+		return table.Cell{}
 	}
-	return textCell(r.Name(v))
+	return table.TextCell(r.Name(v))
 }
 
-func (r *rowReader) timespan(v wire.Value) Cell {
+func (r *rowReader) timespan(v wire.Value) table.Cell {
 	d := r.Clock.Duration(r.Int(v), v.Field.Unit)
 	if d == wire.NotAvailable || d == wire.Forever {
-		return Cell{}
+		return table.Cell{}
 	}
-	return intCell(d)
+	return table.IntCell(d)
 }
 
 // float widens a float by its decimal digits, so that 0.1 does not become 0.10000000149.
@@ -115,12 +116,14 @@ func (r *rowReader) inlineString(v wire.Value) string {
 }
 
 // json returns what has no columns of its own, such as a chain of references, as JSON text.
-func (r *rowReader) json(v wire.Value) Cell { return textCell(string(r.appendJSON(nil, v))) }
+func (r *rowReader) json(v wire.Value) table.Cell {
+	return table.TextCell(string(r.appendJSON(nil, v)))
+}
 
 func (r *rowReader) appendJSON(dst []byte, v wire.Value) []byte {
 	f := v.Field
 	if f != nil && !f.Array && (f.Type.Kind != wire.Struct || named(f.Type)) {
-		return appendJSONCell(dst, kindOf(f), r.scalar(v))
+		return tabular.AppendJSON(dst, kindOf(f), r.scalar(v))
 	}
 	// A constant that contains itself is null there, as in the JDK.
 	if f == nil || v.Pool != nil && slices.Contains(r.path, v.Pos) || !r.Expansion.Enter() {
@@ -136,7 +139,7 @@ func (r *rowReader) appendJSON(dst []byte, v wire.Value) []byte {
 		for element := range r.elements(v, math.MaxInt) {
 			dst = append(r.appendJSON(dst, element), ',')
 		}
-		return closeJSON(dst, ']')
+		return tabular.CloseJSON(dst, ']')
 	}
 	dst = append(dst, '{')
 	for i, p := 0, v.Pos; i < len(f.Type.Fields); i++ {
@@ -144,65 +147,9 @@ func (r *rowReader) appendJSON(dst []byte, v wire.Value) []byte {
 		if !r.Expansion.Spend(len(member.Name)) {
 			break
 		}
-		dst = append(appendJSONString(dst, member.Name), ':')
+		dst = append(tabular.AppendJSONString(dst, member.Name), ':')
 		dst = append(r.appendJSON(dst, r.Resolve(member, p)), ',')
 		p = member.Skip(r.Data, p, len(r.Data))
 	}
-	return closeJSON(dst, '}')
-}
-
-// closeJSON ends an array or an object, each of whose members was followed by a comma.
-func closeJSON(dst []byte, bracket byte) []byte {
-	if last := len(dst) - 1; dst[last] == ',' {
-		dst = dst[:last]
-	}
-	return append(dst, bracket)
-}
-
-func appendJSONCell(dst []byte, kind Kind, c Cell) []byte {
-	switch x := math.Float64frombits(c.Bits); {
-	case !c.Valid || kind == Float && (math.IsNaN(x) || math.IsInf(x, 0)):
-		return append(dst, "null"...)
-	case kind == Text:
-		return appendJSONString(dst, c.Text)
-	case kind == Time:
-		return append(appendBits(append(dst, '"'), kind, c.Bits), '"')
-	}
-	return appendBits(dst, kind, c.Bits)
-}
-
-func appendJSONString(dst []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	dst = append(dst, '"')
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c == '"' || c == '\\':
-			dst = append(dst, '\\', c)
-		case c < ' ':
-			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		default:
-			dst = append(dst, c)
-		}
-	}
-	return append(dst, '"')
-}
-
-// appendBits formats a cell of any kind but Text.
-func appendBits(dst []byte, kind Kind, bits uint64) []byte {
-	switch kind {
-	case Bool:
-		return strconv.AppendBool(dst, bits != 0)
-	case Uint:
-		return strconv.AppendUint(dst, bits, 10)
-	case Float:
-		x := math.Float64frombits(bits)
-		if math.IsInf(x, 0) {
-			// A spreadsheet would take "-Inf" for a formula. This overflows to infinity wherever it is parsed.
-			return append(strconv.AppendInt(dst, int64(math.Copysign(1, x)), 10), "e999"...)
-		}
-		return strconv.AppendFloat(dst, x, 'g', -1, 64)
-	case Time:
-		return time.UnixMicro(int64(bits)).UTC().AppendFormat(dst, time.RFC3339Nano)
-	}
-	return strconv.AppendInt(dst, int64(bits), 10)
+	return tabular.CloseJSON(dst, '}')
 }

@@ -8,12 +8,11 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/s2"
 
-	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/output/tabular"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
 // A CSV is a [Sink] for one table.
@@ -21,17 +20,16 @@ import (
 // A later chunk or recording can bring a column that the header must name,
 // so the rows wait in a compressed temporary file until all are known.
 type CSV struct {
-	// ForTerminal has characters that could steer a terminal written as escapes.
-	ForTerminal bool
+	tabular.CSV
 
-	table   *Table
+	name    string // of the table; empty before the first
 	header  []string
 	index   map[string]int // of header
 	rows    int64
 	spool   *os.File
 	spooler *s2.Writer
 
-	record, list []byte
+	record []byte
 }
 
 // NewCSV returns an empty table, which must be closed.
@@ -55,10 +53,10 @@ func (c *CSV) Rows() int64 { return c.rows }
 
 // Table implements [Sink].
 func (c *CSV) Table(t *Table) (RowWriter, error) {
-	if c.table != nil && c.table.Name != t.Name {
-		return nil, fmt.Errorf("a CSV file holds one event type, but both %s and %s are selected", c.table.Name, t.Name)
+	if c.name != "" && c.name != t.Name {
+		return nil, fmt.Errorf("a CSV file holds one event type, but both %s and %s are selected", c.name, t.Name)
 	}
-	c.table = &Table{Name: t.Name}
+	c.name = t.Name
 	for _, column := range t.Columns {
 		if _, ok := c.index[column.Name]; !ok {
 			c.index[column.Name] = len(c.header)
@@ -72,14 +70,14 @@ func (c *CSV) Table(t *Table) (RowWriter, error) {
 	for i, column := range t.Columns {
 		sources[c.index[column.Name]] = i + 1
 	}
-	return func(row *Row) error {
+	return func(row *table.Row) error {
 		b := slices.Grow(c.record[:0], spoolPrefix)[:spoolPrefix]
 		for heading, source := range sources {
 			if heading > 0 {
 				b = append(b, ',')
 			}
 			if source > 0 {
-				b = c.appendCell(b, &t.Columns[source-1], row, source-1)
+				b = c.AppendCell(b, &t.Columns[source-1], row, source-1)
 			}
 		}
 		binary.LittleEndian.PutUint64(b, uint64(len(b)-spoolPrefix))
@@ -94,47 +92,9 @@ func (c *CSV) Table(t *Table) (RowWriter, error) {
 // spoolPrefix is the room before each spooled row for its length and its number of fields.
 const spoolPrefix = 8 + 2
 
-func (c *CSV) appendCell(dst []byte, column *Column, row *Row, i int) []byte {
-	switch cell := row.Cells[i]; {
-	case !cell.Valid:
-		return dst
-	case column.List:
-		c.list = append(c.list[:0], '[')
-		for _, element := range row.Lists[i] {
-			c.list = append(appendJSONCell(c.list, column.Kind, element), ',')
-		}
-		return c.appendText(dst, string(closeJSON(c.list, ']')))
-	case column.Kind == Text:
-		return c.appendText(dst, cell.Text)
-	default:
-		return appendBits(dst, column.Kind, cell.Bits)
-	}
-}
-
-// appendText quotes the empty string too, to tell it from null, which package csv does not do.
-func (c *CSV) appendText(dst []byte, s string) []byte {
-	if c.ForTerminal {
-		s = display.Printable(s)
-	}
-	if looksLikeFormula(s) {
-		s = "'" + s
-	} else if s != "" && !strings.ContainsAny(s, "\",;\t\r\n") {
-		return append(dst, s...)
-	}
-	return append(append(append(dst, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
-}
-
-// looksLikeFormula reports whether a spreadsheet might run s. Some skip
-// blanks and invisible characters first, and take full-width signs for the usual ones.
-func looksLikeFormula(s string) bool {
-	visible := strings.TrimLeftFunc(s, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
-	first, _ := utf8.DecodeRuneInString(visible)
-	return strings.ContainsRune("=+-@＝＋－＠", first) || s != "" && (s[0] == '\t' || s[0] == '\r')
-}
-
 // Write writes the header and the rows to w.
 func (c *CSV) Write(w io.Writer) error {
-	if err := c.spooler.Close(); err != nil || c.table == nil {
+	if err := c.spooler.Close(); err != nil || c.name == "" {
 		return err
 	}
 	if _, err := c.spool.Seek(0, io.SeekStart); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jfrkit/jfrkit/internal/output/export"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/internal/testing/craft"
 	"github.com/jfrkit/jfrkit/internal/testing/exporttest"
 	"github.com/jfrkit/jfrkit/internal/testing/readtest"
@@ -23,14 +24,14 @@ var must = testenv.Must
 
 func exportCSV(t *testing.T, r *jfrreader.Reader, o *export.Options) (string, error) {
 	t.Helper()
-	table, err := export.NewCSV()
+	sheet, err := export.NewCSV()
 	must(t, err)
-	defer table.Close()
-	if _, err := export.Tables(r, "test", o, table); err != nil {
+	defer sheet.Close()
+	if _, err := export.Tables(r, "test", o, sheet); err != nil {
 		return "", err
 	}
 	var out strings.Builder
-	must(t, table.Write(&out))
+	must(t, sheet.Write(&out))
 	return out.String(), nil
 }
 
@@ -163,7 +164,7 @@ func TestBlowUpsAreRefused(t *testing.T) {
 type discard struct{}
 
 func (discard) Table(*export.Table) (export.RowWriter, error) {
-	return func(*export.Row) error { return nil }, nil
+	return func(*table.Row) error { return nil }, nil
 }
 
 func TestTypesThatFanOutGetFewColumns(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -28,59 +29,61 @@ type fact struct {
 	parent     string
 	worker     timeline.WorkerTime
 	self       time.Duration
-	firstStart Cell
+	firstStart table.Cell
 }
 
 type derivedColumn struct {
 	name string
-	kind Kind
-	cell func(*fact) Cell
+	kind table.Kind
+	cell func(*fact) table.Cell
 }
 
 var pauseKey = []derivedColumn{
-	{"pauseId", Int, func(f *fact) Cell { return intCell(f.number) }},
-	{"gcId", Int, func(f *fact) Cell { return intCell(f.collection.GCID) }},
-	{"kind", Text, func(f *fact) Cell { return textCell(f.pause.Kind) }},
-	{"startTime", Time, func(f *fact) Cell { return timeCell(f.pause.Start) }},
+	{"pauseId", table.Int, func(f *fact) table.Cell { return table.IntCell(f.number) }},
+	{"gcId", table.Int, func(f *fact) table.Cell { return table.IntCell(f.collection.GCID) }},
+	{"kind", table.Text, func(f *fact) table.Cell { return table.TextCell(f.pause.Kind) }},
+	{"startTime", table.Time, func(f *fact) table.Cell { return table.TimeCell(f.pause.Start) }},
 }
 
 var pauseColumns = slices.Concat(pauseKey, []derivedColumn{
-	{"startTimeNanos", Int, func(f *fact) Cell { return nanosCell(f.pause.Start) }},
-	{"duration", Int, func(f *fact) Cell { return intCell(f.pause.Duration) }},
-	{"name", Text, func(f *fact) Cell { return textCell(f.pause.Name) }},
-	{"collection", Text, func(f *fact) Cell { return nullIfZero(textCell(f.collection.Name)) }},
-	{"cause", Text, func(f *fact) Cell { return nullIfZero(textCell(f.collection.Cause)) }},
-	{"collector", Text, func(f *fact) Cell { return nullIfZero(textCell(f.collection.JVM.Collector)) }},
-	{"jvmVersion", Text, func(f *fact) Cell { return nullIfZero(textCell(f.collection.JVM.Version)) }},
-	{"heapBefore", Int, func(f *fact) Cell { return nullIfZero(intCell(f.collection.HeapBefore)) }},
-	{"heapAfter", Int, func(f *fact) Cell { return nullIfZero(intCell(f.collection.HeapAfter)) }},
-	{"evacuationFailed", Bool, func(f *fact) Cell { return boolCell(f.pause.EvacuationFailed) }},
-	{"inferred", Bool, func(f *fact) Cell { return boolCell(f.pause.Inferred) }},
-	{"diagnosis", Text, func(f *fact) Cell { return textCell(f.diagnosis.Reason) }},
-	{"diagnosisTime", Int, func(f *fact) Cell { return intCell(f.diagnosis.Time) }},
-	{"coveredTime", Int, func(f *fact) Cell { return intCell(f.diagnosis.Covered) }},
-	{"workers", Int, func(f *fact) Cell { return f.ifEvacuating(intCell(f.diagnosis.Workers)) }},
-	{"evacuationTime", Int, func(f *fact) Cell { return f.ifEvacuating(intCell(f.diagnosis.Evacuation)) }},
-	{"workTime", Int, func(f *fact) Cell { return f.ifEvacuating(intCell(f.diagnosis.Work)) }},
-	{"waitingTime", Int, func(f *fact) Cell { return f.ifEvacuating(intCell(f.diagnosis.Waiting)) }},
+	{"startTimeNanos", table.Int, func(f *fact) table.Cell { return nanosCell(f.pause.Start) }},
+	{"duration", table.Int, func(f *fact) table.Cell { return table.IntCell(f.pause.Duration) }},
+	{"name", table.Text, func(f *fact) table.Cell { return table.TextCell(f.pause.Name) }},
+	{"collection", table.Text, func(f *fact) table.Cell { return table.TextCell(f.collection.Name).NullIfZero() }},
+	{"cause", table.Text, func(f *fact) table.Cell { return table.TextCell(f.collection.Cause).NullIfZero() }},
+	{"collector", table.Text, func(f *fact) table.Cell { return table.TextCell(f.collection.JVM.Collector).NullIfZero() }},
+	{"jvmVersion", table.Text, func(f *fact) table.Cell { return table.TextCell(f.collection.JVM.Version).NullIfZero() }},
+	{"heapBefore", table.Int, func(f *fact) table.Cell { return table.IntCell(f.collection.HeapBefore).NullIfZero() }},
+	{"heapAfter", table.Int, func(f *fact) table.Cell { return table.IntCell(f.collection.HeapAfter).NullIfZero() }},
+	{"evacuationFailed", table.Bool, func(f *fact) table.Cell { return table.BoolCell(f.pause.EvacuationFailed) }},
+	{"inferred", table.Bool, func(f *fact) table.Cell { return table.BoolCell(f.pause.Inferred) }},
+	{"diagnosis", table.Text, func(f *fact) table.Cell { return table.TextCell(f.diagnosis.Reason) }},
+	{"diagnosisTime", table.Int, func(f *fact) table.Cell { return table.IntCell(f.diagnosis.Time) }},
+	{"coveredTime", table.Int, func(f *fact) table.Cell { return table.IntCell(f.diagnosis.Covered) }},
+	{"workers", table.Int, func(f *fact) table.Cell { return f.ifEvacuating(table.IntCell(f.diagnosis.Workers)) }},
+	{"evacuationTime", table.Int, func(f *fact) table.Cell { return f.ifEvacuating(table.IntCell(f.diagnosis.Evacuation)) }},
+	{"workTime", table.Int, func(f *fact) table.Cell { return f.ifEvacuating(table.IntCell(f.diagnosis.Work)) }},
+	{"waitingTime", table.Int, func(f *fact) table.Cell { return f.ifEvacuating(table.IntCell(f.diagnosis.Waiting)) }},
 })
 
-func (f *fact) ifEvacuating(c Cell) Cell {
+func (f *fact) ifEvacuating(c table.Cell) table.Cell {
 	c.Valid = f.diagnosis.Workers > 0
 	return c
 }
 
 var workerPhaseColumns = slices.Concat(pauseKey, []derivedColumn{
-	{"round", Text, func(f *fact) Cell { return textCell(f.phase.Round.String()) }},
-	{"phase", Text, func(f *fact) Cell { return textCell(f.phase.Name) }},
-	{"parent", Text, func(f *fact) Cell { return nullIfZero(textCell(f.parent)) }},
-	{"depth", Int, func(f *fact) Cell { return intCell(f.phase.Depth) }},
-	{"worker", Int, func(f *fact) Cell { return intCell(f.worker.Worker) }},
-	{"firstStart", Int, func(f *fact) Cell { return f.firstStart }},
-	{"duration", Int, func(f *fact) Cell { return intCell(f.worker.Time) }},
-	{"selfDuration", Int, func(f *fact) Cell { return intCell(f.self) }},
-	{"spans", Int, func(f *fact) Cell { return intCell(f.worker.Spans) }},
-	{"scanAndCopy", Bool, func(f *fact) Cell { return boolCell(f.phase.Depth == 0 && names.StepOf(f.phase.Name).Copies()) }},
+	{"round", table.Text, func(f *fact) table.Cell { return table.TextCell(f.phase.Round.String()) }},
+	{"phase", table.Text, func(f *fact) table.Cell { return table.TextCell(f.phase.Name) }},
+	{"parent", table.Text, func(f *fact) table.Cell { return table.TextCell(f.parent).NullIfZero() }},
+	{"depth", table.Int, func(f *fact) table.Cell { return table.IntCell(f.phase.Depth) }},
+	{"worker", table.Int, func(f *fact) table.Cell { return table.IntCell(f.worker.Worker) }},
+	{"firstStart", table.Int, func(f *fact) table.Cell { return f.firstStart }},
+	{"duration", table.Int, func(f *fact) table.Cell { return table.IntCell(f.worker.Time) }},
+	{"selfDuration", table.Int, func(f *fact) table.Cell { return table.IntCell(f.self) }},
+	{"spans", table.Int, func(f *fact) table.Cell { return table.IntCell(f.worker.Spans) }},
+	{"scanAndCopy", table.Bool, func(f *fact) table.Cell {
+		return table.BoolCell(f.phase.Depth == 0 && names.StepOf(f.phase.Name).Copies())
+	}},
 })
 
 // derivedTables writes the derived tables of one recording.
@@ -97,7 +100,7 @@ type workerPhase struct {
 	round  timeline.Round
 }
 
-func (d *derivedTables) open(source []Cell, sink Sink) (err error) {
+func (d *derivedTables) open(source []table.Cell, sink Sink) (err error) {
 	if d.options.selectsDerived(pauseTable) {
 		d.pauses, err = openDerived(pauseTable, pauseColumns, source, sink)
 	}
@@ -108,13 +111,13 @@ func (d *derivedTables) open(source []Cell, sink Sink) (err error) {
 	return err
 }
 
-func openDerived(name string, columns []derivedColumn, source []Cell, sink Sink) (func(*fact) error, error) {
+func openDerived(name string, columns []derivedColumn, source []table.Cell, sink Sink) (func(*fact) error, error) {
 	t := &Table{Name: name, Derived: true, Columns: slices.Clone(sourceColumns)}
 	for _, c := range columns {
-		t.Columns = append(t.Columns, Column{Name: c.name, Kind: c.kind})
+		t.Columns = append(t.Columns, table.Column{Name: c.name, Kind: c.kind})
 	}
 	write, err := sink.Table(t)
-	row := &Row{Cells: make([]Cell, len(t.Columns))}
+	row := &table.Row{Cells: make([]table.Cell, len(t.Columns))}
 	cells := row.Cells[copy(row.Cells, source):]
 	return func(f *fact) error {
 		for i, c := range columns {
@@ -159,9 +162,9 @@ func (d *derivedTables) addWorkerPhases(f *fact) error {
 			f.parent = phases[parents[i]].Name
 		}
 		for j, w := range f.phase.Workers {
-			f.worker, f.self, f.firstStart = w, max(selfTimes[i][j], 0), Cell{}
+			f.worker, f.self, f.firstStart = w, max(selfTimes[i][j], 0), table.Cell{}
 			if w.Spans > 0 {
-				f.firstStart = intCell(d.firstStarts[workerPhase{f.phase.Name, w.Worker, f.phase.Round}])
+				f.firstStart = table.IntCell(d.firstStarts[workerPhase{f.phase.Name, w.Worker, f.phase.Round}])
 			}
 			if err := d.workerPhases(f); err != nil {
 				return err

@@ -35,8 +35,8 @@ func (o *Options) Selects(c *wire.Chunk, t *wire.Type) bool {
 	return t.Event && o.Types.Match(c.Meta.Describe(t))
 }
 
-func (o *Options) selectsDerived(table string) bool {
-	return slices.Contains(o.Derived, table) || len(o.Derived) == 0 && o.Types.Empty()
+func (o *Options) selectsDerived(name string) bool {
+	return slices.Contains(o.Derived, name) || len(o.Derived) == 0 && o.Types.Empty()
 }
 
 // Walk makes one pass over r. It calls onChunk for each chunk and, unless it is nil,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/output/tabular"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -216,7 +217,7 @@ func (t *Trace) begin(phase, name string, track int64, at time.Duration) {
 	// Viewers take a thread whose ID is its process's for the main thread, and list it first.
 	const firstProcessID = 1_000_000
 	b := append(append(t.pending, ",\n{\"ph\":\""...), phase...)
-	b = appendJSONString(append(b, `","name":`...), name)
+	b = tabular.AppendJSONString(append(b, `","name":`...), name)
 	b = strconv.AppendInt(append(b, `,"pid":`...), int64(firstProcessID+t.processes), 10)
 	b = strconv.AppendInt(append(b, `,"tid":`...), track, 10)
 	t.pending = appendMicros(append(b, `,"ts":`...), max(at, 0))
@@ -229,7 +230,7 @@ func (t *Trace) end(args ...any) {
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case string:
-			b = appendJSONString(b, arg)
+			b = tabular.AppendJSONString(b, arg)
 		case bool:
 			b = strconv.AppendBool(b, arg)
 		case int64:
@@ -237,7 +238,7 @@ func (t *Trace) end(args ...any) {
 		}
 		b = append(b, ":,"[i%2])
 	}
-	t.pending = append(closeJSON(b, '}'), '}')
+	t.pending = append(tabular.CloseJSON(b, '}'), '}')
 }
 
 // appendMicros writes d, which is not negative, exactly.

@@ -85,16 +85,16 @@ func TestDuckDBAgreesWithJDK(t *testing.T) {
 	for _, folder := range list(t, "fleet") {
 		if strings.HasPrefix(folder, "jdk.") {
 			// Hashing whole rows makes DuckDB decode every column.
-			selects = append(selects, fmt.Sprintf("SELECT '%s|' || count(hash(t)) FROM %s t", folder, table(folder)))
+			selects = append(selects, fmt.Sprintf("SELECT '%s|' || count(hash(t)) FROM %s t", folder, tableIn(folder)))
 		}
 	}
 	slices.Sort(wantCounts)
 	wantAnswer(t, strings.Join(selects, " UNION ALL ")+" ORDER BY 1", wantCounts...)
-	wantAnswer(t, "SELECT sum(weight), sum(len(stackTrace)), sum(list_sum(stackTrace_lines)) FROM "+table("jdk.ObjectAllocationSample"), fmt.Sprint(weight, "|", frames, "|", lines))
-	wantAnswer(t, "SELECT sum(heapUsed), count(DISTINCT recording), count(DISTINCT recordingId) FROM "+table("jdk.GCHeapSummary"), fmt.Sprint(heapUsed, "|2|2"))
-	wantAnswer(t, "SELECT sum(duration), sum(gcWorkerId) FROM "+table("jdk.GCPhaseParallel"), fmt.Sprint(parallelNanos, "|", workers))
-	wantAnswer(t, "SELECT sum(duration) FROM "+table("worker_phases"), fmt.Sprint(parallelNanos))
-	wantAnswer(t, "SELECT count(*), sum(duration) FROM "+table("pauses"), fmt.Sprint(pauses, "|", pauseNanos))
+	wantAnswer(t, "SELECT sum(weight), sum(len(stackTrace)), sum(list_sum(stackTrace_lines)) FROM "+tableIn("jdk.ObjectAllocationSample"), fmt.Sprint(weight, "|", frames, "|", lines))
+	wantAnswer(t, "SELECT sum(heapUsed), count(DISTINCT recording), count(DISTINCT recordingId) FROM "+tableIn("jdk.GCHeapSummary"), fmt.Sprint(heapUsed, "|2|2"))
+	wantAnswer(t, "SELECT sum(duration), sum(gcWorkerId) FROM "+tableIn("jdk.GCPhaseParallel"), fmt.Sprint(parallelNanos, "|", workers))
+	wantAnswer(t, "SELECT sum(duration) FROM "+tableIn("worker_phases"), fmt.Sprint(parallelNanos))
+	wantAnswer(t, "SELECT count(*), sum(duration) FROM "+tableIn("pauses"), fmt.Sprint(pauses, "|", pauseNanos))
 }
 
 // An isoDuration is the JDK's "PT0.5S" in nanoseconds.
@@ -106,7 +106,7 @@ func (d *isoDuration) UnmarshalText(text []byte) error {
 	return err
 }
 
-func table(folder string) string {
+func tableIn(folder string) string {
 	return "read_parquet('fleet/" + folder + "/*.parquet', union_by_name = true)"
 }
 
@@ -120,9 +120,9 @@ func TestDuckDBReadsEveryKindOfColumn(t *testing.T) {
 	second.Event("E", "", 2)
 	t.Chdir(t.TempDir())
 	must(t, exportTo("fleet", defaultLimits, exporttest.Options(t), types, readtest.Bytes(t, slices.Concat(first.Bytes(), second.Bytes()))))
-	wantAnswer(t, "SELECT startTime, startTimeNanos % 1000000000, a, to_json(list), b FROM "+table("E")+" ORDER BY a, len(list)",
+	wantAnswer(t, "SELECT startTime, startTimeNanos % 1000000000, a, to_json(list), b FROM "+tableIn("E")+" ORDER BY a, len(list)",
 		"2026-01-02 03:04:05.001234+00|1234567|1|[]|NULL", `2026-01-02 03:04:05.001234+00|1234567|1|["x",""]|NULL`, "NULL|NULL|2|NULL|")
-	wantAnswer(t, "SELECT z, l, ui, ul, f, millis, epoch, type FROM "+table("odd.AllTypes")+" WHERE str BETWEEN 'row 1' AND 'row 3' ORDER BY str",
+	wantAnswer(t, "SELECT z, l, ui, ul, f, millis, epoch, type FROM "+tableIn("odd.AllTypes")+" WHERE str BETWEEN 'row 1' AND 'row 3' ORDER BY str",
 		"true|1|1|1|1e-05|1000000|1970-01-01 00:00:00.001+00|java.lang.String",
 		"false|-1|4294967295|18446744073709551615|nan|-1000000|1969-12-31 23:59:59.999+00|int[]",
 		"true|NULL|2147483648|9223372036854775808|-inf|NULL|NULL|int")

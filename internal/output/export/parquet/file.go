@@ -9,6 +9,7 @@ import (
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"github.com/jfrkit/jfrkit/internal/output/export"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
 // A file encodes rows of one table that all have the same columns.
@@ -33,7 +34,7 @@ const (
 )
 
 // add puts a row in the batch, and returns its size.
-func (f *file) add(row *export.Row) int {
+func (f *file) add(row *table.Row) int {
 	if f.batch == nil {
 		f.batch = make([]column, len(row.Cells))
 	}
@@ -62,10 +63,10 @@ func (f *file) add(row *export.Row) int {
 // A column is the values of one column of a batch.
 type column struct {
 	values []parquet.Value
-	latest export.Cell
+	latest table.Cell
 }
 
-func (b *column) addList(kind export.Kind, list []export.Cell, index int) (size int) {
+func (b *column) addList(kind table.Kind, list []table.Cell, index int) (size int) {
 	for i, cell := range list {
 		if repetition := min(i, 1); cell.Valid {
 			b.values = append(b.values, value(kind, cell).Level(repetition, element, index))
@@ -77,13 +78,13 @@ func (b *column) addList(kind export.Kind, list []export.Cell, index int) (size 
 	return size
 }
 
-func value(kind export.Kind, c export.Cell) parquet.Value {
+func value(kind table.Kind, c table.Cell) parquet.Value {
 	switch kind {
-	case export.Bool:
+	case table.Bool:
 		return parquet.BooleanValue(c.Bits != 0)
-	case export.Float:
+	case table.Float:
 		return parquet.DoubleValue(math.Float64frombits(c.Bits))
-	case export.Text:
+	case table.Text:
 		return parquet.ValueOf(c.Text)
 	}
 	return parquet.Int64Value(int64(c.Bits))
@@ -120,7 +121,7 @@ func newWriter(w io.Writer, t *export.Table) *parquet.GenericWriter[any] {
 		if c.List {
 			node = parquet.Optional(parquet.List(node))
 			options = append(options, parquet.SkipPageBounds(c.Name, "list", "element"))
-		} else if c.Kind == export.Float {
+		} else if c.Kind == table.Float {
 			// Engines disagree on where NaN sorts, and would skip rows by the bounds.
 			options = append(options, parquet.SkipPageBounds(c.Name))
 		}
@@ -129,18 +130,18 @@ func newWriter(w io.Writer, t *export.Table) *parquet.GenericWriter[any] {
 	return parquet.NewGenericWriter[any](w, append(options, parquet.NewSchema("row", root))...)
 }
 
-func leaf(c export.Column) parquet.Node {
+func leaf(c table.Column) parquet.Node {
 	switch c.Kind {
-	case export.Bool:
+	case table.Bool:
 		return parquet.Leaf(parquet.BooleanType)
-	case export.Uint:
+	case table.Uint:
 		return parquet.Uint(64)
-	case export.Float:
+	case table.Float:
 		return parquet.Leaf(parquet.DoubleType)
-	case export.Time:
+	case table.Time:
 		// Spark refuses nanoseconds.
 		return parquet.Encoded(parquet.Timestamp(parquet.Microsecond), &parquet.DeltaBinaryPacked)
-	case export.Text:
+	case table.Text:
 		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
 	}
 	if c.Name == "startTimeNanos" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/output/export"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
 // limits bound memory, whatever the number of rows and of event types.
@@ -56,7 +57,7 @@ func (r *recording) Table(t *export.Table) (export.RowWriter, error) {
 		r.allColumns += len(t.Columns)
 	}
 	f := files[i]
-	return func(row *export.Row) error {
+	return func(row *table.Row) error {
 		r.rows++
 		if r.held += f.add(row); r.held > r.heldBytes {
 			return r.relieve()

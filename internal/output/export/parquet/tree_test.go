@@ -14,6 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/jfrkit/jfrkit/internal/output/export"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/internal/testing/exporttest"
 	"github.com/jfrkit/jfrkit/internal/testing/readtest"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
@@ -197,9 +198,9 @@ type watched struct {
 	*recording
 }
 
-func (w watched) Table(table *export.Table) (export.RowWriter, error) {
-	write, err := w.recording.Table(table)
-	return func(row *export.Row) error {
+func (w watched) Table(t *export.Table) (export.RowWriter, error) {
+	write, err := w.recording.Table(t)
+	return func(row *table.Row) error {
 		err, held := write(row), 0
 		for _, f := range w.allFiles() {
 			held += f.held
