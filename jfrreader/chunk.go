@@ -12,16 +12,13 @@ import (
 // It is for one goroutine at a time. Once iteration has left it, using it
 // or its events and values panics.
 type Chunk struct {
-	handle
 	slot    *slot // nil once expired
 	decoder *decoder
 	runs    []wire.Range
 }
 
-type handle = wire.Handle
-
 func newChunk(s *slot, d *decoder, runs []wire.Range) *Chunk {
-	c := &Chunk{s.wire.Handle(), s, d, runs}
+	c := &Chunk{s, d, runs}
 	d.begin(c)
 	return c
 }

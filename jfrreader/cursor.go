@@ -2,7 +2,6 @@ package jfrreader
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
@@ -29,10 +28,8 @@ func (c *Chunk) cursor(types []string) *cursor {
 }
 
 func selects(names []string, t *wire.Type) bool {
-	simple := t.Name[strings.LastIndexByte(t.Name, '.')+1:]
-	return t.Event && (len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
-		return name == t.Name || name == t.Modern || name == simple
-	}))
+	named := func(name string) bool { return slices.Contains(names, name) }
+	return t.Event && (len(names) == 0 || t.AnswersTo(named))
 }
 
 // nextBatch returns where the fields of the next events begin, up to limit of them. At the end the type is nil.

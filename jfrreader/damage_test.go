@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/testing/craft"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/jfrreader"
@@ -258,10 +259,12 @@ func TestCutAndCorruptAnywhere(t *testing.T) {
 		original[line] = true
 	}
 	var events []wire.Event // of the first chunk
-	for c := range sound(strictReader(t, whole).Chunks()) {
-		events = slices.Collect(wire.Of(c).Events())
-		break
-	}
+	testenv.Must(t, pass.Run(strictReader(t, whole), pass.InOrder(func(c *pass.Chunk) error {
+		if events == nil {
+			events = slices.Collect(c.Events())
+		}
+		return nil
+	})))
 	random := rand.New(rand.NewPCG(1, 2))
 	for trial := range trials {
 		damaged := bytes.Clone(whole)

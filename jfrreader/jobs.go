@@ -34,7 +34,8 @@ func startJobs[T any](r *Reader, workers int, f func(*Chunk) (T, error)) iter.Se
 		defer s.release()
 		for r.fetch(s) {
 			j := &job[T]{slot: s}
-			if j.run(r, f); !yield(j) {
+			j.run(r, f)
+			if !yield(j) {
 				return
 			}
 			s.release()
@@ -54,12 +55,16 @@ func parallelJobs[T any](r *Reader, workers int, f func(*Chunk) (T, error)) iter
 		running.Go(func() {
 			defer close(jobs)
 			slots := slotSupply{free: free, stop: stop, most: workers, strict: r.onDamage == nil}
+			var previous chan struct{}
 			for s := slots.get(); s != nil && r.fetch(s); s = slots.get() {
 				slots.largest = max(slots.largest, len(s.piece.Data))
+				s.turn = turn{after: previous, over: make(chan struct{})}
+				previous = s.turn.over
 				j := &job[T]{slot: s, done: make(chan struct{})}
 				jobs <- j
 				running.Go(func() {
 					defer close(j.done)
+					defer j.turn.skip()
 					j.run(r, f)
 				})
 			}
@@ -76,7 +81,8 @@ func parallelJobs[T any](r *Reader, workers int, f func(*Chunk) (T, error)) iter
 			}
 		}()
 		for j = range jobs {
-			if <-j.done; !yield(j) {
+			<-j.done
+			if !yield(j) {
 				return
 			}
 			s := j.slot

@@ -11,11 +11,15 @@ import (
 // Chunks returns the chunks of the recording, in file order.
 // A chunk, with its events and values, is valid until the next step of the loop.
 func (r *Reader) Chunks() iter.Seq2[*Chunk, error] {
-	workers := 1
+	return MapChunks(r, r.loaders(), func(c *Chunk) (*Chunk, error) { return c, nil })
+}
+
+// loaders returns the number of workers for a loop that uses one chunk at a time. A second one loads the next chunk meanwhile.
+func (r *Reader) loaders() int {
 	if r.readAhead {
-		workers = min(2, runtime.GOMAXPROCS(0))
+		return min(2, runtime.GOMAXPROCS(0))
 	}
-	return MapChunks(r, workers, func(c *Chunk) (*Chunk, error) { return c, nil })
+	return 1
 }
 
 // MapChunks calls f on each chunk, on up to workers goroutines, and returns the

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/unpack"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
 
 // Options configure a [Reader]. A nil *Options means the defaults.
@@ -26,6 +27,8 @@ type Options struct {
 
 // A Reader reads a recording in one pass. It is not safe for concurrent use.
 type Reader struct {
+	passHandle
+
 	onDamage func(*FormatError) error
 	limit    int
 	metadata wire.MetadataCache
@@ -59,6 +62,7 @@ func FromBytes(b []byte, o *Options) (*Reader, error) { return newReader(unpack.
 
 func newReader(input *unpack.Input, o *Options) (*Reader, error) {
 	r := &Reader{input: input, limit: wire.DefaultMaxChunkBytes}
+	r.passHandle = pass.NewHandle(feeder{r})
 	if o != nil {
 		r.onDamage = o.OnDamage
 		if o.MaxChunkBytes < 0 {

@@ -13,6 +13,7 @@ type slot struct {
 	fault   *FormatError // instead of a piece
 	failure error        // instead of either: the input could not be read
 
+	turn     turn
 	buffer   []byte
 	wire     wire.Chunk
 	decoder  decoder

@@ -3,7 +3,6 @@ package jfrreader
 import (
 	"errors"
 	"iter"
-	"runtime"
 
 	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/timeline"
@@ -35,24 +34,7 @@ var errLoopLeft = errors.New("the loop was left")
 // WalkCollections calls visit for each of the [Collections], until it returns an error.
 // It also returns the JVMs that wrote the recording, even those that never collected.
 func WalkCollections(r *Reader, visit func(*timeline.Collection) error) ([]*timeline.JVM, error) {
-	var visitErr error
-	a := assemble.New(func(c *timeline.Collection) bool {
-		visitErr = visit(c)
-		return visitErr == nil
-	})
-	// Visiting is serial, so more decoders would only hold more chunks.
-	const mostDecoders = 2
-	read := func(c *Chunk) (*assemble.Part, error) { return assemble.ReadPart(c.wire()), nil }
-	var readErr error
-	for part, err := range MapChunks(r, min(mostDecoders, runtime.GOMAXPROCS(0)), read) {
-		if readErr = err; err != nil || !a.Add(part) {
-			break
-		}
-	}
-	if visitErr != nil || !a.Flush() {
-		return a.JVMs(), visitErr
-	}
-	return a.JVMs(), readErr
+	return assemble.Walk(r, visit)
 }
 
 // ReadTimeline returns all [Collections] at once, for tests and small files.

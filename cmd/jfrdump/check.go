@@ -50,7 +50,7 @@ too. --consumers narrows the check to the readers that matter to you.`,
 			return cli.Judged(len(report.Findings) > 0, err)
 		},
 	}
-	cmd.Flags().Var(&consumers, "consumers", "report only on these: "+check.All.String()+", or jdk for all four JDKs")
+	cmd.Flags().Var(cli.Typed(&consumers, "names"), "consumers", "report only on these: "+check.All.String()+", or jdk for all four JDKs")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cli.Choices(cmd, "consumers", append(strings.Split(check.All.String(), ","), "jdk")...)
 	return cmd

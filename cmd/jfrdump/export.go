@@ -13,7 +13,8 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/output/export"
-	"github.com/jfrkit/jfrkit/internal/output/export/pprof"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
@@ -71,15 +72,15 @@ again replaces its files. A trace or CSV is compressed if OUT ends in .gz or .zs
 	flags := cmd.Flags()
 	flags.StringVar(&x.format, "format", "", "`name` of the format: trace, pprof, parquet or csv")
 	flags.StringVarP(&x.output, "output", "o", "", "the `file` to write, or - for standard output; for parquet, a directory")
-	x.options.Types.AddFlags(flags)
-	x.options.Window.AddFlags(flags)
+	addTypeFlags(flags, &x.options.Types)
+	addWindowFlags(flags, &x.options.Window)
 	flags.StringSliceVar(&x.options.Derived, "table", nil, "only these derived `tables`: "+strings.Join(export.DerivedTables, ", ")+"; adds to --events")
 	flags.IntVar(&x.options.StackDepth, "stack-depth", 0, "frames to keep of each stack trace (default all)")
-	flags.StringVar(&x.profile, "profile", "", "`kind` of pprof profile: "+pprof.KindNames()+" (default the first that has samples)")
+	flags.StringVar(&x.profile, "profile", "", "`kind` of pprof profile: "+profile.KindNames()+" (default the first that has samples)")
 	flags.StringVar(&x.name, "name", "", "`name` of the recording in the export, such as its host (default FILE)")
 	cli.Choices(cmd, "format", slices.Sorted(maps.Keys(exportFormats))...)
 	cli.Choices(cmd, "table", export.DerivedTables...)
-	cli.Choices(cmd, "profile", strings.Split(pprof.KindNames(), ", ")...)
+	cli.Choices(cmd, "profile", strings.Split(profile.KindNames(), ", ")...)
 	return cmd
 }
 
@@ -116,10 +117,11 @@ func (x *exporter) each(add func(r *jfrreader.Reader, file, name string) error) 
 	progress := cli.NewProgress("exporting", rawSize(x.files), true)
 	defer progress.Done()
 	var done int64
-	x.options.Progress = func(chunkBytes int64) {
-		done += chunkBytes
+	x.options.Others = []pass.Consumer{pass.InOrder(func(c *pass.Chunk) error {
+		done += int64(len(c.Data))
 		progress.Set(done)
-	}
+		return nil
+	})}
 	for _, file := range x.files {
 		name := cmp.Or(x.name, displayName(file))
 		if err := x.in.read(file, func(r *jfrreader.Reader) error { return add(r, file, name) }); err != nil {

@@ -10,6 +10,8 @@ import (
 	"github.com/jfrkit/jfrkit/internal/output/export"
 	"github.com/jfrkit/jfrkit/internal/output/export/parquet"
 	"github.com/jfrkit/jfrkit/internal/output/export/pprof"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
@@ -38,43 +40,47 @@ func (x *exporter) trace() error {
 }
 
 func (x *exporter) pprof() error {
-	kind, err := pprof.KindNamed(x.profile)
+	kind, err := profile.KindNamed(x.profile)
 	if err != nil {
 		return err
 	}
 	if cli.IsTerminal(x.output) {
 		return errors.New("a profile is binary; name a file with -o, or pipe it")
 	}
-	var s pprof.Summary
+	o := &x.options
+	b := profile.NewBuilder(profile.Options{Kind: kind, Types: o.Types, Window: o.Window, StackDepth: o.StackDepth})
+	var p *profile.Profile
 	err = cli.WriteFile(x.output, x.files, func(w io.Writer) error {
-		b := pprof.NewBuilder(kind, &x.options)
-		err := x.each(func(r *jfrreader.Reader, _, _ string) error { return b.Add(r) })
-		if err == nil {
-			s, err = b.Write(w)
+		err := x.each(func(r *jfrreader.Reader, _, _ string) error {
+			return pass.Run(r, append([]pass.Consumer{b.Consumer()}, o.Others...)...)
+		})
+		if err != nil {
+			return err
 		}
-		return err
+		p = b.Profile()
+		return pprof.Write(w, p)
 	})
 	if err == nil {
-		x.noteProfile(s)
+		x.noteProfile(p)
 	}
 	return err
 }
 
 // noteProfile tells of each choice that was made for the user.
-func (x *exporter) noteProfile(s pprof.Summary) {
-	if s.Samples == 0 {
+func (x *exporter) noteProfile(p *profile.Profile) {
+	if p.Total.Count == 0 {
 		x.noteEmpty(strings.TrimSpace(x.profile + " samples"))
 	} else {
-		cli.Note(program, s.Kind.Name+" profile of "+display.Count(s.Samples, "sample")+" from "+strings.Join(s.Events, " and "))
+		cli.Note(program, p.Kind.Name+" profile of "+display.Count(p.Total.Count, "sample")+" from "+strings.Join(p.Events, " and "))
 	}
-	if len(s.PassedOver) > 0 {
-		cli.Note(program, "left out "+strings.Join(s.PassedOver, " and ")+", which would count the same again; --events chooses")
+	if len(p.PassedOver) > 0 {
+		cli.Note(program, "left out "+strings.Join(p.PassedOver, " and ")+", which would count the same again; --events chooses")
 	}
-	if s.Guessed {
+	if p.Guessed {
 		cli.Note(program, "the sampling period is not recorded (jdk.ActiveSetting), so the times assume the default")
 	}
-	if len(s.Others) > 0 && (x.profile == "" || s.Samples == 0) {
-		cli.Note(program, "there are samples for --profile "+strings.Join(s.Others, ", "))
+	if len(p.Others) > 0 && (x.profile == "" || p.Total.Count == 0) {
+		cli.Note(program, "there are samples for --profile "+strings.Join(p.Others, ", "))
 	}
 }
 
@@ -119,7 +125,8 @@ func (x *exporter) parquet() error {
 	var notes []string
 	err = x.each(func(r *jfrreader.Reader, file, name string) error {
 		outcome, err := tree.Add(r, name, &x.options)
-		if rows += outcome.Rows; outcome.Repeated {
+		rows += outcome.Rows
+		if outcome.Repeated {
 			notes = append(notes, displayName(file)+": the same recording as an earlier input, so it is exported once")
 		}
 		return err

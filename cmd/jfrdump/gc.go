@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/gc/pauses"
 	"github.com/jfrkit/jfrkit/internal/output/gcjson"
 	"github.com/jfrkit/jfrkit/internal/output/gcterm"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
@@ -75,7 +76,7 @@ Diagnoses:
 		},
 	}
 	flags := cmd.Flags()
-	o.window.AddFlags(flags)
+	addWindowFlags(flags, &o.window)
 	flags.IntVar(&o.top, "top", 3, "how many of the longest pauses to explain; --json lists all unless this is given")
 	flags.Uint32Var(&o.id, "id", 0, "show the collection with this `gcId` in full")
 	flags.StringVar(&o.by, "by", "worker", "draw a swimlane for each `unit`: worker or thread")
@@ -113,22 +114,22 @@ func (o *gcOptions) listPauses(w io.Writer, r *jfrreader.Reader) error {
 }
 
 // tally sums up the pauses in the window, and also passes each to visit.
-func (o *gcOptions) tally(r *jfrreader.Reader, top int, visit func(*timeline.Collection, *timeline.Pause) error) (*explain.Overview, error) {
+func (o *gcOptions) tally(r *jfrreader.Reader, top int, visit pauses.Visit) (*explain.Overview, error) {
 	tally := explain.Tally{Top: top}
-	jvms, err := o.window.WalkPauses(r, func(c *timeline.Collection, p *timeline.Pause) error {
-		if !tally.Add(c, p) {
-			defer assemble.Recycle(p)
+	jvms, err := pauses.Scan(r, &o.window, func(c *timeline.Collection, p *timeline.Pause) error {
+		if kept := tally.Add(c, p); kept {
+			p.Spans = slices.Clone(p.Spans)
 		}
 		return visit(c, p)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return tally.Overview(jvms, o.window.Period(jvms)), nil
+	return tally.Overview(jvms, pauses.Period(&o.window, jvms)), nil
 }
 
 func (o *gcOptions) showCollection(w io.Writer, r *jfrreader.Reader) error {
-	found, jvms, err := o.window.FindCollections(r, o.id)
+	found, jvms, err := pauses.FindCollections(r, &o.window, o.id)
 	if err != nil {
 		return err
 	}

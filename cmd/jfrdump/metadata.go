@@ -25,6 +25,6 @@ A type that chunks declare in different ways is shown once for each.`,
 			})
 		},
 	}
-	types.AddFlags(cmd.Flags())
+	addTypeFlags(cmd.Flags(), &types)
 	return cmd
 }

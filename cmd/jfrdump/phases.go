@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/gc/pauses"
 	"github.com/jfrkit/jfrkit/internal/output/gcjson"
 	"github.com/jfrkit/jfrkit/internal/output/gcterm"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
@@ -33,15 +33,14 @@ its quantiles per pause, and how evenly the workers shared it. Nothing is counte
 			cli.CollectSooner(pausesGCPercent)
 			return in.read(args[0], func(r *jfrreader.Reader) error {
 				var tally explain.TreeTally
-				jvms, err := window.WalkPauses(r, func(_ *timeline.Collection, p *timeline.Pause) error {
+				jvms, err := pauses.Scan(r, &window, func(_ *timeline.Collection, p *timeline.Pause) error {
 					tally.Add(p)
-					assemble.Recycle(p)
 					return nil
 				})
 				if err != nil {
 					return err
 				}
-				tree := tally.Tree(jvms, window.Period(jvms))
+				tree := tally.Tree(jvms, pauses.Period(&window, jvms))
 				if asJSON {
 					return writeJSON(cmd.OutOrStdout(), gcjson.Tree(tree))
 				}
@@ -51,7 +50,7 @@ its quantiles per pause, and how evenly the workers shared it. Nothing is counte
 			})
 		},
 	}
-	window.AddFlags(cmd.Flags())
+	addWindowFlags(cmd.Flags(), &window)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

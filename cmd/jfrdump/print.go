@@ -47,8 +47,8 @@ func newPrintCommand(in *inputs) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	o.Types.AddFlags(flags)
-	o.Window.AddFlags(flags)
+	addTypeFlags(flags, &o.Types)
+	addWindowFlags(flags, &o.Window)
 	flags.IntVar(&o.StackDepth, "stack-depth", 5, "frames to show of each stack trace")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON document, as jfr print --json of JDK 25 does")
 	flags.BoolVar(&asLines, "jsonl", false, "print JSON, one event on each line")

@@ -9,6 +9,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/tool/rewrite"
+	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
 func newRepairCommand(in *inputs) *cobra.Command {
@@ -40,7 +41,7 @@ func rewriting(in *inputs, filter *rewrite.Filter, cmd *cobra.Command) *cobra.Co
 		err := cli.WriteCompressed(*output, args, func(w io.Writer) (err error) {
 			rw := rewrite.New(w, filter)
 			for _, name := range args {
-				if err := in.read(name, rw.Add); err != nil {
+				if err := in.read(name, func(r *jfrreader.Reader) error { return rw.Add(r) }); err != nil {
 					return err
 				}
 			}

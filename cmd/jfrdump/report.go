@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/gc/pauses"
 	"github.com/jfrkit/jfrkit/internal/output/gcreport"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/jfrreader"
@@ -40,7 +41,7 @@ swimlanes, and the page says which. --from and --to choose a shorter stretch.`,
 			return cli.WriteCompressed(output, args, func(w io.Writer) error { return writeReport(w, in, args[0], &window) })
 		},
 	}
-	window.AddFlags(cmd.Flags())
+	addWindowFlags(cmd.Flags(), &window)
 	cmd.Flags().StringVarP(&output, "output", "o", "", cli.OutputUsage)
 	return cmd
 }
@@ -49,7 +50,7 @@ func writeReport(w io.Writer, in *inputs, name string, window *filter.Window) er
 	page := gcreport.New()
 	source := gcreport.Source{Name: filepath.Base(displayName(name))}
 	err := in.read(name, func(r *jfrreader.Reader) (err error) {
-		source.JVMs, err = window.WalkPauses(r, func(c *timeline.Collection, p *timeline.Pause) error {
+		source.JVMs, err = pauses.Walk(r, window, func(c *timeline.Collection, p *timeline.Pause) error {
 			page.Add(c, p)
 			return nil
 		})
@@ -58,6 +59,6 @@ func writeReport(w io.Writer, in *inputs, name string, window *filter.Window) er
 	if err != nil {
 		return err
 	}
-	source.Window, source.Damaged = window.Period(source.JVMs), in.lost
+	source.Window, source.Damaged = pauses.Period(window, source.JVMs), in.lost
 	return page.Write(w, source)
 }

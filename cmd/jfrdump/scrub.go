@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/tool/rewrite"
@@ -35,6 +36,21 @@ or the application's own events. Drop those by type or by thread.`,
 			}
 		},
 	})
-	filter.AddFlags(cmd.Flags())
+	addScrubFlags(cmd.Flags(), filter)
 	return cmd
+}
+
+// addScrubFlags adds the JDK's include and exclude flags, --from, --to and --secrets.
+func addScrubFlags(flags *pflag.FlagSet, filter *rewrite.Filter) {
+	for subject, usage := range map[rewrite.Subject]string{
+		rewrite.Events:     "these event types, by full or simple name: 'Socket*,jdk.CPULoad'",
+		rewrite.Categories: "these categories, by name or acronym: 'GC,JVM'",
+		rewrite.Threads:    "the events of these threads, by Java name: 'main,pool-*'",
+	} {
+		usage += " (comma-separated `patterns`)"
+		flags.Func("include-"+string(subject), "keep only "+usage, func(list string) error { return filter.Include(subject, list) })
+		flags.Func("exclude-"+string(subject), "drop "+usage, func(list string) error { return filter.Exclude(subject, list) })
+	}
+	addWindowFlags(flags, &filter.Window)
+	flags.BoolVar(&filter.Secrets, "secrets", false, "drop the environment, system properties, command lines, string flags, agent options and processes")
 }

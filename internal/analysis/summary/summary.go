@@ -13,7 +13,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
-	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
 
 // A Summary describes a recording. Its JSON keys are permanent.
@@ -39,25 +39,31 @@ type Type struct {
 	Bytes int64  `json:"bytes"`
 }
 
-// Read summarizes r.
-func Read(r *jfrreader.Reader) (*Summary, error) {
+// Read summarizes a recording.
+func Read(recording pass.Source) (*Summary, error) {
 	s := &Summary{Types: []Type{}}
 	index := make(map[string]int)
 	var end time.Time
-	for c, err := range jfrreader.MapChunks(r, 0, func(c *jfrreader.Chunk) (*jfrreader.Chunk, error) {
-		wire.Of(c).IndexPools() // so that damage there is reported, as the other commands would
-		return c, nil
-	}) {
-		if err != nil {
-			return nil, err
-		}
-		if s.Chunks++; s.Chunks == 1 || c.Start().Before(s.Start) {
-			s.Start = c.Start()
-		}
-		if chunkEnd := c.Start().Add(max(c.Duration(), 0)); s.Chunks == 1 || chunkEnd.After(end) {
-			end = chunkEnd
-		}
-		s.add(wire.Of(c), index)
+	err := pass.Run(recording, pass.Consumer{
+		Width: pass.EveryProcessor,
+		Read: func(c *pass.Chunk) (pass.Merge, error) {
+			c.IndexPools() // so that damage there is reported, as the other commands would
+			return func() error {
+				s.Chunks++
+				start := time.Unix(0, c.Header.StartNanos).UTC()
+				if s.Chunks == 1 || start.Before(s.Start) {
+					s.Start = start
+				}
+				if chunkEnd := start.Add(time.Duration(max(c.Header.DurationNanos, 0))); s.Chunks == 1 || chunkEnd.After(end) {
+					end = chunkEnd
+				}
+				s.add(c.Chunk, index)
+				return nil
+			}, nil
+		},
+	})
+	if err != nil {
+		return nil, err
 	}
 	s.Duration = end.Sub(s.Start)
 	slices.Sort(s.Formats)
@@ -84,7 +90,8 @@ func (s *Summary) add(c *wire.Chunk, index map[string]int) {
 		name := c.Meta.Types[i].Name
 		at, ok := index[name]
 		if !ok {
-			at, index[name] = len(s.Types), len(s.Types)
+			at = len(s.Types)
+			index[name] = at
 			s.Types = append(s.Types, Type{Name: strings.Clone(name)})
 		}
 		s.Types[at].Count += int64(n.Records)

@@ -1,12 +1,9 @@
-// Package saturate sums recorded times, which a damaged file can make as large as it likes.
+// Package saturate sums recorded times and amounts, which a damaged file can make as large as it likes.
 package saturate
 
-import (
-	"math"
-	"time"
-)
+import "math"
 
-// Add adds durations that are not negative, stopping at the largest.
-func Add(a, b time.Duration) time.Duration {
-	return time.Duration(min(uint64(a)+uint64(b), math.MaxInt64))
+// Add adds two values that are not negative, stopping at the largest.
+func Add[N ~int64](a, b N) N {
+	return N(min(uint64(a)+uint64(b), math.MaxInt64))
 }

@@ -124,15 +124,3 @@ func (c *Chunk) EventError(e Event, err error) error {
 func (c *Chunk) damage(from, to int, err error) Damage {
 	return Damage{Offset: c.Offset + int64(from), Lost: int64(to - from), Err: err}
 }
-
-// A Handle lets this module's packages reach the Chunk behind a jfrreader.Chunk,
-// which embeds one, without the means showing in the public API.
-type Handle struct{ c *Chunk }
-
-// Handle returns a handle on c.
-func (c *Chunk) Handle() Handle { return Handle{c} }
-
-func (h Handle) chunk() *Chunk { return h.c }
-
-// Of returns the Chunk behind a *jfrreader.Chunk. It lives as long as that one does.
-func Of(h interface{ chunk() *Chunk }) *Chunk { return h.chunk() }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/jfrkit/jfrkit/schema"
@@ -95,6 +96,12 @@ func (t *Type) Field(name string) *Field {
 		}
 	}
 	return nil
+}
+
+// AnswersTo reports whether match accepts a name by which users select the type: the recorded
+// one, the modern one, or the part after the last dot. Every selection of types goes through it.
+func (t *Type) AnswersTo(match func(name string) bool) bool {
+	return match(t.Name) || match(t.Modern) || match(t.Name[strings.LastIndexByte(t.Name, '.')+1:])
 }
 
 // Type returns the type with the given ID, or nil.

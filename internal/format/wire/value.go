@@ -72,22 +72,13 @@ func (c *Chunk) Resolve(f *Field, p int) Value {
 	return Value{}
 }
 
-// Member returns the resolved field of the struct v with the given name; null if there is none.
-func (c *Chunk) Member(v Value, name string) Value {
-	if v.Field == nil || v.Field.Array {
-		return Value{}
-	}
-	f := v.Field.Type.Field(name)
-	if f == nil {
-		return Value{}
-	}
-	return c.Resolve(f, f.Seek(c.Data, v.Pos))
-}
-
 // Is reports whether v is one value of the given kind: neither null nor an array.
 func (v Value) Is(kind Kind) bool {
 	return v.Field != nil && !v.Field.Array && v.Field.Type.Kind == kind
 }
+
+// IsArray reports whether v is an array that is not null.
+func (v Value) IsArray() bool { return v.Field != nil && v.Field.Array }
 
 // IsString reports whether v is a string that is not null.
 func (v Value) IsString() bool { return v.Is(String) }
@@ -101,20 +92,6 @@ func (c *Chunk) AppendString(dst []byte, v Value) []byte {
 	dst = AppendText(dst, c.Data, v.Pos)
 	ToUTF8(dst[start:])
 	return dst
-}
-
-// Text returns the named field of the struct v if it is a string, and otherwise "".
-func (c *Chunk) Text(v Value, field string) string {
-	return string(c.AppendString(nil, c.Member(v, field)))
-}
-
-// Int returns v if it is an integer, and otherwise 0.
-func (c *Chunk) Int(v Value) int64 {
-	if v.Field == nil || v.Field.Array || !v.Field.Type.Kind.IsInteger() {
-		return 0
-	}
-	n, _ := v.Field.Integer(c.Data, v.Pos)
-	return n
 }
 
 // Ticks returns the start and the duration, as recorded, of the event whose fields begin at b[p:].

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -17,14 +18,12 @@ const (
 	// This many collections are held back whatever their size, and as many
 	// unfinished ones: a concurrent cycle can outlast any number of chunks.
 	heldCollections = 8
-
-	// A chunk is matched against this many of the latest processes.
-	searchedStreams = 64
 )
 
-// An Assembler joins parts into collections.
-type Assembler struct {
-	yield   func(*timeline.Collection) bool
+// An assembler joins parts into collections.
+type assembler struct {
+	visit   func(*timeline.Collection) error
+	builder builder
 	streams []*stream
 	current *stream // whose drafts are pending
 	pending map[uint32]*draft
@@ -32,21 +31,21 @@ type Assembler struct {
 	limit   int // the weight at which to release some
 }
 
-// New returns an assembler that passes collections to yield, until that returns false.
-func New(yield func(*timeline.Collection) bool) *Assembler {
-	return &Assembler{yield: yield, pending: make(map[uint32]*draft)}
+func newAssembler(visit func(*timeline.Collection) error) *assembler {
+	return &assembler{visit: visit, pending: make(map[uint32]*draft)}
 }
 
-// Add takes the next part of the file. It reports whether to go on.
-func (a *Assembler) Add(p *Part) bool {
+// add takes the next part of the file. It returns the error of a visit.
+func (a *assembler) add(p *part) error {
+	p.endRun()
 	s := a.streamOf(p)
 	s.extend(p)
-	if !p.fromCollector {
-		return true
+	if !p.DeclaresGC {
+		return nil
 	}
 	if s != a.current {
-		if !a.Flush() {
-			return false
+		if err := a.flush(); err != nil {
+			return err
 		}
 		a.current = s
 	}
@@ -61,18 +60,26 @@ func (a *Assembler) Add(p *Part) bool {
 	}
 	p.drafts, p.last, p.runOf = nil, nil, nil // so that each draft is freed once it is built
 	if a.weight < a.limit {
-		return true
+		return nil
 	}
 	return a.release(a.complete())
 }
 
-func (a *Assembler) streamOf(p *Part) *stream {
-	for _, s := range slices.Backward(a.streams[max(len(a.streams)-searchedStreams, 0):]) {
-		if s.continuedBy(p) && (s != a.current || !a.repeatsCollection(p)) {
+// streamOf returns the stream that p continues, or a new one. The pass has told the JVMs
+// apart as far as their clocks and process IDs can. The gcIds may show that one of those is really two.
+func (a *assembler) streamOf(p *part) *stream {
+	presumed := p.Presumed
+	for _, s := range slices.Backward(a.streams[max(len(a.streams)-pass.RememberedJVMs, 0):]) {
+		if s.number != p.JVM {
+			continue
+		}
+		clashes := presumed && s.restartedBy(p) || s == a.current && a.repeatsCollection(p)
+		if !clashes {
 			return s
 		}
+		presumed = true // the pass has compared p only with the latest chunk of this number
 	}
-	s := &stream{jvm: &timeline.JVM{FileStart: utc(p.time.Start)}}
+	s := &stream{number: p.JVM, jvm: &timeline.JVM{FileStart: utc(p.time.Start)}}
 	if len(a.streams) > 0 {
 		s.jvm.FileStart = a.streams[0].jvm.FileStart
 	}
@@ -82,7 +89,7 @@ func (a *Assembler) streamOf(p *Part) *stream {
 
 // repeatsCollection reports whether p has a collection that has already run,
 // which tells apart two processes that do not say who they are.
-func (a *Assembler) repeatsCollection(p *Part) bool {
+func (a *assembler) repeatsCollection(p *part) bool {
 	const longestSilence = int64(100 * time.Millisecond) // of all workers within one pause
 	for id, d := range p.drafts {
 		earlier := a.pending[id]
@@ -97,21 +104,21 @@ func (a *Assembler) repeatsCollection(p *Part) bool {
 	return false
 }
 
-// Flush yields every collection that is held back. It reports whether to go on.
-func (a *Assembler) Flush() bool { return a.release(a.byEnd()) }
+// flush visits every collection that is held back.
+func (a *assembler) flush() error { return a.release(a.byEnd()) }
 
-// JVMs returns the processes seen so far. A profiler's chunks count only if there are no others.
-func (a *Assembler) JVMs() []*timeline.JVM {
+// jvms returns the processes seen so far. A profiler's chunks count only if there are no others.
+func (a *assembler) jvms() []*timeline.JVM {
 	var jvms []*timeline.JVM
 	for _, s := range a.streams {
-		if s.fromCollector || a.current == nil {
+		if s.declaresGC || a.current == nil {
 			jvms = append(jvms, s.jvm)
 		}
 	}
 	return jvms
 }
 
-func (a *Assembler) byEnd() []*draft {
+func (a *assembler) byEnd() []*draft {
 	return slices.SortedFunc(maps.Values(a.pending), func(a, b *draft) int {
 		return cmp.Or(cmp.Compare(a.end(), b.end()), cmp.Compare(a.id, b.id))
 	})
@@ -125,7 +132,7 @@ func (d *draft) end() int64 {
 }
 
 // complete returns the pending drafts that later chunks will not add to, in order of their end.
-func (a *Assembler) complete() []*draft {
+func (a *assembler) complete() []*draft {
 	drafts := a.byEnd()
 	laterEvents, unfinished := 0, 0
 	for i, d := range slices.Backward(drafts) {
@@ -140,22 +147,20 @@ func (a *Assembler) complete() []*draft {
 	return slices.DeleteFunc(drafts, func(d *draft) bool { return d == nil })
 }
 
-// release builds and yields drafts, one at a time so that the caller finds each in the processor's cache.
-func (a *Assembler) release(drafts []*draft) bool {
+// release builds and visits drafts, one at a time so that the caller finds each in the processor's cache.
+func (a *assembler) release(drafts []*draft) error {
 	for _, d := range drafts {
 		delete(a.pending, d.id)
 		a.weight -= d.weight
 	}
 	a.limit = a.weight + heldEvents // many small chunks must not each sort all that is pending
-	if len(drafts) == 0 {
-		return true
-	}
-	b := builder{jvm: a.current.jvm, collector: a.current.jvm.Collector}
 	for i, d := range drafts {
 		drafts[i] = nil
-		if c := b.collection(d); c != nil && !a.yield(c) {
-			return false
+		if c := a.builder.collection(a.current.jvm, d); c != nil {
+			if err := a.visit(c); err != nil {
+				return err
+			}
 		}
 	}
-	return true
+	return nil
 }

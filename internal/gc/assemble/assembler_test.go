@@ -7,6 +7,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/testing/gctest"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -16,20 +17,16 @@ func TestAbsurdEventsGiveSoundCollections(t *testing.T) {
 	for seed := range uint64(3000) {
 		var tally explain.Tally
 		var tree explain.TreeTally
-		a := assemble.New(func(c *timeline.Collection) bool {
+		jvms, err := assemble.WalkRandom(rand.New(rand.NewPCG(seed, 0)), func(c *timeline.Collection) error {
 			spans += gctest.Check(t, c)
 			for i := range c.Pauses {
 				tally.Add(c, &c.Pauses[i])
 				tree.Add(&c.Pauses[i])
 			}
-			return true
+			return nil
 		})
-		r := rand.New(rand.NewPCG(seed, 0))
-		for range 3 {
-			a.Add(assemble.RandomPart(r))
-		}
-		a.Flush()
-		if o := tally.Overview(a.JVMs(), timeline.Period{}); o.Pauses.Total < 0 || !(o.Paused >= 0 && o.Paused <= 1) {
+		testenv.Must(t, err)
+		if o := tally.Overview(jvms, timeline.Period{}); o.Pauses.Total < 0 || !(o.Paused >= 0 && o.Paused <= 1) {
 			t.Fatalf("seed %d: paused for %v, a share of %v", seed, o.Pauses.Total, o.Paused)
 		}
 		for _, b := range tree.Tree(nil, timeline.Period{}).Phases {

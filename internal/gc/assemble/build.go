@@ -13,8 +13,8 @@ import (
 
 // A builder turns drafts into collections, reusing its buffers.
 type builder struct {
-	jvm       *timeline.JVM
-	collector string
+	lendsSpans bool // each pause gets the same memory for its spans
+	lent       []timeline.Span
 
 	sources []*source
 	spans   []span
@@ -33,12 +33,12 @@ type frame struct {
 const inferredName = "GC Pause"
 
 // collection builds d. It returns nil if d has no sign of a pause or of having run.
-func (b *builder) collection(d *draft) *timeline.Collection {
+func (b *builder) collection(jvm *timeline.JVM, d *draft) *timeline.Collection {
 	spans := b.gather(d)
 	slices.SortStableFunc(d.steps, func(a, b step) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.depth, b.depth))
 	})
-	frames, exclusive := b.frames(d, spans)
+	frames, exclusive := b.frames(d, spans, jvm.Collector)
 	if !d.finished {
 		if len(frames) == 0 {
 			return nil
@@ -46,7 +46,7 @@ func (b *builder) collection(d *draft) *timeline.Collection {
 		d.time = frames[0].union(frames[len(frames)-1].interval)
 	}
 	c := &timeline.Collection{
-		GCID: d.id, JVM: b.jvm, Name: d.name, Cause: d.cause,
+		GCID: d.id, JVM: jvm, Name: d.name, Cause: d.cause,
 		Start: utc(d.time.Start), Duration: d.time.duration(),
 		HeapBefore: d.before.used, HeapAfter: d.after.used,
 	}
@@ -71,7 +71,7 @@ func (b *builder) collection(d *draft) *timeline.Collection {
 
 // frames returns the pauses of d in time order, and whether
 // there is just one, which then owns every event wherever it lies.
-func (b *builder) frames(d *draft, spans []span) (frames []frame, exclusive bool) {
+func (b *builder) frames(d *draft, spans []span, collector string) (frames []frame, exclusive bool) {
 	for _, s := range d.steps {
 		if s.depth < 0 {
 			frames = append(frames, frame{s.interval, s.name, false})
@@ -80,7 +80,7 @@ func (b *builder) frames(d *draft, spans []span) (frames []frame, exclusive bool
 	_, scope := names.Collection(d.name)
 	if scope == names.UnknownScope {
 		switch {
-		case b.collector == names.Shenandoah || b.collector == names.ZGC:
+		case collector == names.Shenandoah || collector == names.ZGC:
 			scope = names.Concurrent
 		case d.g1Type != "":
 			scope = names.YoungPause
@@ -126,7 +126,8 @@ func (b *builder) inferFrames(d *draft, spans []span, known []frame) []frame {
 		burst := orphans[0]
 		before := framesUpTo(known, burst.Start)
 		for len(orphans) > 0 && orphans[0].Start <= burst.End+longestGap && framesUpTo(known, orphans[0].Start) == before {
-			burst, orphans = burst.union(orphans[0]), orphans[1:]
+			burst = burst.union(orphans[0])
+			orphans = orphans[1:]
 		}
 		// What outlasts the collection's longest pause ran beside the application.
 		if d.longestPause <= 0 || burst.duration() <= d.longestPause {
@@ -150,6 +151,15 @@ func frameAt(frames []frame, at int64) int {
 	return -1
 }
 
+// newSpans returns an empty list with room for n spans, which need not be zeroed.
+func (b *builder) newSpans(n int) []timeline.Span {
+	if !b.lendsSpans {
+		return make([]timeline.Span, 0, n)
+	}
+	b.lent = slices.Grow(b.lent, n)
+	return b.lent
+}
+
 // distribute hands the events of d to their pauses, in order.
 func (b *builder) distribute(d *draft, spans []span, frames []frame, exclusive bool, pauses []timeline.Pause) {
 	owner := func(at int64) int {
@@ -159,7 +169,7 @@ func (b *builder) distribute(d *draft, spans []span, frames []frame, exclusive b
 		return frameAt(frames, at)
 	}
 	if exclusive && len(spans) > 0 {
-		pauses[0].Spans = newSpans(len(spans))
+		pauses[0].Spans = b.newSpans(len(spans))
 	}
 	for i := range spans {
 		s := &spans[i]

@@ -8,160 +8,116 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// The event types that only a collector declares.
-const (
-	parallelEvent   = "jdk.GCPhaseParallel"
-	pauseEvent      = "jdk.GCPhasePause"
-	collectionEvent = "jdk.GarbageCollection"
-)
+const parallelEvent = "jdk.GCPhaseParallel"
 
-// A partReader reads the GC events of one chunk. It takes fields by name, and one that is
-// absent or of the wrong kind as zero: any producer may declare these types in its own way.
+// A partReader reads the GC events of one chunk.
 type partReader struct {
-	wire *wire.Chunk
-	part *Part
-
-	cutTexts map[int]string // the overlong strings, by position
-
-	parallelType   *wire.Type // nil if not declared
-	switchedOn     bool
-	switchedOff    bool
-	thresholdIsSet bool
+	*value.Reader
+	part *part
 }
 
-// An eventReader reads events of one type, given the positions of their first fields.
-type eventReader func(bodies []int)
-
-// batchEvents is the most that an eventReader gets at once.
-const batchEvents = 64
-
-func oneByOne(read func(p int)) eventReader {
-	return func(bodies []int) {
-		for _, p := range bodies {
-			read(p)
-		}
-	}
-}
-
-// eventReaders makes the reader for each event type of interest.
-var eventReaders = map[string]func(*partReader, *wire.Type) eventReader{
+// handlers makes the handler for each event type of interest.
+var handlers = map[string]func(*partReader, *wire.Type) pass.Handler{
 	parallelEvent:                      (*partReader).spans,
-	pauseEvent:                         stepsOfLevel(0),
+	"jdk.GCPhasePause":                 stepsOfLevel(0),
 	"jdk.GCPhasePauseLevel1":           stepsOfLevel(1),
 	"jdk.GCPhasePauseLevel2":           stepsOfLevel(2),
 	"jdk.GCPhasePauseLevel3":           stepsOfLevel(3),
 	"jdk.GCPhasePauseLevel4":           stepsOfLevel(4),
-	collectionEvent:                    (*partReader).collections,
+	"jdk.GarbageCollection":            (*partReader).collections,
 	"jdk.G1GarbageCollection":          (*partReader).g1Types,
 	"jdk.EvacuationFailed":             (*partReader).failures,
 	"jdk.GCHeapSummary":                (*partReader).heapSummaries,
 	"jfrkit.GCPhaseWorkItem":           (*partReader).workItems,
 	"jdk.GCConfiguration":              (*partReader).configurations,
-	"jdk.JVMInformation":               (*partReader).processes,
+	"jdk.JVMInformation":               (*partReader).arguments,
 	"jdk.GCHeapConfiguration":          (*partReader).heapLimits,
 	"jdk.YoungGenerationConfiguration": (*partReader).youngLimits,
 	"jdk.CPUInformation":               processorsIn("hwThreads"),
 	"jdk.ContainerConfiguration":       processorsIn("effectiveCpuCount"),
 	"jdk.ZAllocationStall":             (*partReader).stalls,
-	"jdk.ActiveSetting":                (*partReader).settings,
 }
 
-// ReadPart reads the GC events of a chunk. The part does not refer to the chunk.
-func ReadPart(w *wire.Chunk) *Part {
-	r := &partReader{wire: w, part: newPart(), cutTexts: make(map[int]string)}
-	r.part.time = newInterval(w.Header.StartNanos, time.Duration(w.Header.DurationNanos))
-	r.part.tickOrigin, r.part.ticksPerSecond = w.Clock.Instant(0), w.Header.TicksPerSecond
-	readers := make([]eventReader, len(w.Meta.Types))
-	for _, t := range w.Meta.Types {
-		if !t.Event {
-			continue
+// readPart returns the part of a chunk, which the pass goes on to fill with its events.
+// The part does not refer to the chunk.
+func readPart(c *pass.Chunk) *part {
+	p := newPart()
+	p.History = c.History
+	p.time = newInterval(c.Header.StartNanos, time.Duration(c.Header.DurationNanos))
+	p.tickOrigin = c.Clock.Instant(0)
+	p.source.tickOrigin = p.tickOrigin
+	if c.DeclaresGC {
+		p.parallelEvents = timeline.Unsupported
+	}
+	r := &partReader{value.NewReader(c.Chunk), p}
+	for _, t := range c.Meta.Types {
+		recorded := c.Counts[t.Index].Records > 0
+		if t.Event && t.Modern == parallelEvent {
+			p.parallelEvents = parallelSetting(c.Settings, recorded)
 		}
-		if t.Modern == parallelEvent {
-			r.parallelType = t
-		}
-		if t.Modern == parallelEvent || t.Modern == collectionEvent || strings.HasPrefix(t.Modern, pauseEvent) {
-			r.part.fromCollector = true
-		}
-		if newReader := eventReaders[t.Modern]; newReader != nil && w.Counts[t.Index].Records > 0 {
-			readers[t.Index] = newReader(r, t)
+		if newHandler := handlers[t.Modern]; recorded && newHandler != nil {
+			c.On(t, newHandler(r, t))
 		}
 	}
-	if wanted := w.Select(func(t *wire.Type) bool { return readers[t.Index] != nil }); wanted != nil {
-		room := make([]int, batchEvents)
-		for _, run := range w.Runs {
-			for p := run.Start; p < run.End; {
-				t, bodies, next := w.Batch(p, run.End, wanted, room)
-				if p = next; t != nil {
-					readers[t.Index](bodies)
-				}
-			}
-		}
-	}
-	r.part.endRun()
-	r.part.parallelEvents, r.part.source.tickOrigin = r.parallelSetting(), r.part.tickOrigin
-	return r.part
+	return p
 }
 
-func (r *partReader) parallelSetting() timeline.Setting {
+// parallelSetting says how a chunk that declares jdk.GCPhaseParallel was set to record it.
+func parallelSetting(settings pass.Settings, recorded bool) timeline.Setting {
+	was := func(name string, match func(string) bool) bool {
+		return slices.ContainsFunc(settings.Values(parallelEvent, name), func(s pass.Setting) bool { return match(s.Value) })
+	}
+	switchedOn := was("enabled", func(text string) bool { return text == "true" })
 	switch {
-	case r.parallelType == nil && r.part.fromCollector:
-		return timeline.Unsupported
-	case r.parallelType == nil:
-		return ""
-	case r.switchedOn && r.thresholdIsSet:
+	case switchedOn && was("threshold", func(text string) bool { return strings.ContainsAny(text, "123456789") }):
 		return timeline.Thresholded
-	case r.switchedOn || r.wire.Counts[r.parallelType.Index].Records > 0:
+	case switchedOn || recorded:
 		return timeline.On
-	case r.switchedOff:
+	case was("enabled", func(text string) bool { return text == "false" }):
 		return timeline.Off
 	}
 	return ""
 }
 
-// integer returns the field f, which may be nil, of the event at position p.
-func (r *partReader) integer(f *wire.Field, p int) int64 {
-	if f == nil {
-		return 0
-	}
-	return r.wire.Int(r.wire.Resolve(f, f.Seek(r.wire.Data, p)))
-}
+// integer returns a field of the event at position p.
+func (r *partReader) integer(field value.Path, p int) int64 { return r.Int(r.Get(field, p)) }
 
 func (r *partReader) interval(t *wire.Type, p int) interval {
-	start, duration := t.Ticks(r.wire.Data, p)
-	if t.Duration != nil {
-		duration = int64(r.wire.Clock.Duration(duration, t.Duration.Unit))
+	start, d := value.When(r.Chunk, t, p)
+	if start.IsZero() {
+		return newInterval(r.part.time.Start, d)
 	}
-	if t.Start == nil || start == wire.NotAvailable {
-		return newInterval(r.part.time.Start, time.Duration(duration))
-	}
-	return newInterval(r.wire.Clock.Time(start, t.Start.Unit).UnixNano(), time.Duration(duration))
+	return newInterval(start.UnixNano(), d)
 }
 
-// keyed returns a reader that finds the gcId and the time of an event, and leaves the rest to add.
-func (r *partReader) keyed(t *wire.Type, add func(id uint32, when interval, p int)) eventReader {
-	id := t.Field("gcId")
-	return oneByOne(func(p int) { add(uint32(r.integer(id, p)), r.interval(t, p), p) })
+// keyed returns a handler that finds the gcId and the time of an event, and leaves the rest to add.
+func (r *partReader) keyed(t *wire.Type, add func(id uint32, when interval, p int)) pass.Handler {
+	id := value.Compile(t, "gcId")
+	return pass.OneByOne(func(p int) { add(uint32(r.integer(id, p)), r.interval(t, p), p) })
 }
 
-func (r *partReader) spans(t *wire.Type) eventReader {
+func (r *partReader) spans(t *wire.Type) pass.Handler {
 	names, threads := r.texts(t, "name", plainText), r.texts(t, "eventThread", threadName)
 	if !hasHotSpotLayout(t) {
-		worker := t.Field("gcWorkerId")
+		worker := value.Compile(t, "gcWorkerId")
 		return r.keyed(t, func(id uint32, when interval, p int) {
 			r.part.addSpan(id, when, workerNumber(uint64(r.integer(worker, p))), names.of(p), threads.of(p))
 		})
 	}
-	b, clock, part := r.wire.Data, &r.wire.Clock, r.part
+	b, clock, into := r.Data, &r.Clock, r.part
 	threadKey, thread := uint64(0), textID(math.MaxUint32)
-	var positions [batchEvents]int
-	var starts, durations, keys, ids, workers [batchEvents]uint64
+	var positions [pass.BatchEvents]int
+	var starts, durations, keys, ids, workers [pass.BatchEvents]uint64
 	return func(bodies []int) {
-		// A field at a time, as the processor can overlap events but not the fields of one.
+		// Each field is read for the whole batch. Where a field begins depends on the one before it,
+		// so the processor can work on several events at once, but not on several fields of one event.
 		at := positions[:copy(positions[:], bodies)]
-		for _, column := range [...]*[batchEvents]uint64{&starts, &durations, &keys, &ids, &workers} {
+		for _, column := range [...]*[pass.BatchEvents]uint64{&starts, &durations, &keys, &ids, &workers} {
 			wire.ReadVarints(b, at, column[:])
 		}
 		for i, p := range at {
@@ -169,7 +125,7 @@ func (r *partReader) spans(t *wire.Type) eventReader {
 				threadKey, thread = keys[i], threads.of(bodies[i])
 			}
 			when := newInterval(clock.Instant(int64(starts[i])), time.Duration(clock.Span(int64(durations[i]))))
-			part.addSpan(uint32(ids[i]), when, workerNumber(workers[i]), names.at(p), thread)
+			into.addSpan(uint32(ids[i]), when, workerNumber(workers[i]), names.at(p), thread)
 		}
 	}
 }
@@ -190,8 +146,8 @@ func hasHotSpotLayout(t *wire.Type) bool {
 		isNumber(&f[3], "gcId") && isNumber(&f[4], "gcWorkerId") && t.Field("name") == &f[5]
 }
 
-func stepsOfLevel(level int) func(*partReader, *wire.Type) eventReader {
-	return func(r *partReader, t *wire.Type) eventReader {
+func stepsOfLevel(level int) func(*partReader, *wire.Type) pass.Handler {
+	return func(r *partReader, t *wire.Type) pass.Handler {
 		names, threads := r.texts(t, "name", plainText), r.texts(t, "eventThread", threadName)
 		return r.keyed(t, func(id uint32, when interval, p int) {
 			r.part.addStep(id, when, level, names.of(p), threads.of(p))
@@ -199,75 +155,70 @@ func stepsOfLevel(level int) func(*partReader, *wire.Type) eventReader {
 	}
 }
 
-func (r *partReader) collections(t *wire.Type) eventReader {
-	name, cause, longest := r.texts(t, "name", plainText), r.texts(t, "cause", plainText), t.Field("longestPause")
+func (r *partReader) collections(t *wire.Type) pass.Handler {
+	name, cause, longest := r.texts(t, "name", plainText), r.texts(t, "cause", plainText), value.Compile(t, "longestPause")
 	return r.keyed(t, func(id uint32, when interval, p int) {
 		var longestPause time.Duration
-		if longest != nil && longest.Time == wire.Timespan {
-			longestPause = r.wire.Clock.Duration(r.integer(longest, p), longest.Unit)
+		if f := longest.Field(); f != nil && f.Time == wire.Timespan {
+			longestPause = r.Duration(r.Get(longest, p))
 		}
 		r.part.addCollection(id, when, name.stringOf(p), cause.stringOf(p), longestPause)
 	})
 }
 
-func (r *partReader) g1Types(t *wire.Type) eventReader {
+func (r *partReader) g1Types(t *wire.Type) pass.Handler {
 	g1Type := r.texts(t, "type", plainText)
 	return r.keyed(t, func(id uint32, when interval, p int) {
 		r.part.addG1Type(id, when, g1Type.stringOf(p))
 	})
 }
 
-func (r *partReader) failures(t *wire.Type) eventReader {
+func (r *partReader) failures(t *wire.Type) pass.Handler {
 	return r.keyed(t, func(id uint32, when interval, _ int) { r.part.addFailure(id, when) })
 }
 
-func (r *partReader) heapSummaries(t *wire.Type) eventReader {
-	moment, used := r.texts(t, "when", plainText), t.Field("heapUsed")
+func (r *partReader) heapSummaries(t *wire.Type) pass.Handler {
+	moment, used := r.texts(t, "when", plainText), value.Compile(t, "heapUsed")
 	return r.keyed(t, func(id uint32, when interval, p int) {
 		r.part.addHeapSummary(id, when, moment.stringOf(p), r.integer(used, p))
 	})
 }
 
-func (r *partReader) workItems(t *wire.Type) eventReader {
-	worker, count := t.Field("gcWorkerId"), t.Field("count")
+func (r *partReader) workItems(t *wire.Type) pass.Handler {
+	worker, count := value.Compile(t, "gcWorkerId"), value.Compile(t, "count")
 	phases, names := r.texts(t, "phase", plainText), r.texts(t, "name", plainText)
 	return r.keyed(t, func(id uint32, when interval, p int) {
 		r.part.addWorkItem(id, when, phases.of(p), names.of(p), workerNumber(uint64(r.integer(worker, p))), r.integer(count, p))
 	})
 }
 
-func (r *partReader) configurations(t *wire.Type) eventReader {
+func (r *partReader) configurations(t *wire.Type) pass.Handler {
 	young, old := r.texts(t, "youngCollector", plainText), r.texts(t, "oldCollector", plainText)
-	return oneByOne(func(p int) { r.part.configure(young.stringOf(p), old.stringOf(p)) })
+	return pass.OneByOne(func(p int) { r.part.configure(young.stringOf(p), old.stringOf(p)) })
 }
 
-func (r *partReader) processes(t *wire.Type) eventReader {
-	name, version, pid, start := r.texts(t, "jvmName", plainText), r.texts(t, "jvmVersion", plainText), t.Field("pid"), t.Field("jvmStartTime")
+func (r *partReader) arguments(t *wire.Type) pass.Handler {
 	arguments := r.texts(t, "jvmArguments", plainText)
-	return oneByOne(func(p int) {
-		r.part.process = process{
-			Name: name.stringOf(p), Version: version.stringOf(p),
-			PID: r.integer(pid, p), Start: r.integer(start, p),
-			Epsilon: slices.Contains(strings.Fields(arguments.stringOf(p)), "-XX:+UseEpsilonGC"),
-		}
+	return pass.OneByOne(func(p int) {
+		r.part.epsilon = slices.Contains(strings.Fields(arguments.stringOf(p)), "-XX:+UseEpsilonGC")
 	})
 }
 
-func (r *partReader) heapLimits(t *wire.Type) eventReader {
-	size := t.Field("maxSize")
-	return oneByOne(func(p int) { r.part.maxHeap = max(r.integer(size, p), 0) })
+func (r *partReader) heapLimits(t *wire.Type) pass.Handler {
+	size := value.Compile(t, "maxSize")
+	return pass.OneByOne(func(p int) { r.part.maxHeap = max(r.integer(size, p), 0) })
 }
 
-func (r *partReader) youngLimits(t *wire.Type) eventReader {
-	size := t.Field("maxSize")
-	return oneByOne(func(p int) { r.part.maxYoung = max(r.integer(size, p), 0) })
+func (r *partReader) youngLimits(t *wire.Type) pass.Handler {
+	size := value.Compile(t, "maxSize")
+	return pass.OneByOne(func(p int) { r.part.maxYoung = max(r.integer(size, p), 0) })
 }
 
 // processorsIn reads a limit on the number of processors. The lowest one holds.
-func processorsIn(field string) func(*partReader, *wire.Type) eventReader {
-	return func(r *partReader, t *wire.Type) eventReader {
-		count := t.Field(field)
-		return oneByOne(func(p int) {
+func processorsIn(field string) func(*partReader, *wire.Type) pass.Handler {
+	return func(r *partReader, t *wire.Type) pass.Handler {
+		count := value.Compile(t, field)
+		return pass.OneByOne(func(p int) {
 			if n := int(min(max(r.integer(count, p), 0), math.MaxInt32)); n > 0 && (r.part.processors == 0 || n < r.part.processors) {
 				r.part.processors = n
 			}
@@ -275,24 +226,11 @@ func processorsIn(field string) func(*partReader, *wire.Type) eventReader {
 	}
 }
 
-func (r *partReader) stalls(t *wire.Type) eventReader {
-	return oneByOne(func(p int) {
-		d, part := r.interval(t, p).duration(), r.part
-		part.stalls, part.stallTime, part.longestStall = part.stalls+1, saturate.Add(part.stallTime, d), max(part.longestStall, d)
-	})
-}
-
-func (r *partReader) settings(t *wire.Type) eventReader {
-	id, name, value := t.Field("id"), r.texts(t, "name", plainText), r.texts(t, "value", plainText)
-	return oneByOne(func(p int) {
-		if r.parallelType == nil || uint64(r.integer(id, p)) != r.parallelType.ID {
-			return
-		}
-		switch name, value := name.stringOf(p), value.stringOf(p); name {
-		case "enabled":
-			r.switchedOn, r.switchedOff = r.switchedOn || value == "true", r.switchedOff || value == "false"
-		case "threshold":
-			r.thresholdIsSet = r.thresholdIsSet || strings.ContainsAny(value, "123456789")
-		}
+func (r *partReader) stalls(t *wire.Type) pass.Handler {
+	return pass.OneByOne(func(p int) {
+		d := r.interval(t, p).duration()
+		r.part.stalls++
+		r.part.stallTime = saturate.Add(r.part.stallTime, d)
+		r.part.longestStall = max(r.part.longestStall, d)
 	})
 }

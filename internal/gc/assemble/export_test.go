@@ -4,10 +4,25 @@ import (
 	"math"
 	"math/rand/v2"
 	"time"
+
+	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// RandomPart returns a part whose events have meaningful names but clashing or absurd numbers.
-func RandomPart(r *rand.Rand) *Part {
+// WalkRandom is [Walk] over three random parts of one or two JVMs.
+func WalkRandom(r *rand.Rand, visit func(*timeline.Collection) error) ([]*timeline.JVM, error) {
+	a := newAssembler(visit)
+	for range 3 {
+		if err := a.add(randomPart(r)); err != nil {
+			return nil, err
+		}
+	}
+	err := a.flush()
+	return a.jvms(), err
+}
+
+// randomPart returns a part whose events have meaningful names but clashing or absurd numbers.
+func randomPart(r *rand.Rand) *part {
 	extremes := []int64{math.MinInt64, -1 << 56, -1, 1 << 55, 1 << 62, math.MaxInt64}
 	number := func() int64 {
 		if r.IntN(12) == 0 {
@@ -19,7 +34,8 @@ func RandomPart(r *rand.Rand) *Part {
 	when := func() interval { return newInterval(number(), time.Duration(number())) }
 
 	p := newPart()
-	p.time, p.fromCollector, p.tickOrigin = when(), true, number()
+	p.History = pass.History{JVM: r.IntN(2), Presumed: r.IntN(2) == 0, DeclaresGC: true}
+	p.time, p.tickOrigin = when(), number()
 	p.source.tickOrigin = p.tickOrigin
 	for range r.IntN(60) {
 		id := r.Uint32N(2)
@@ -35,6 +51,5 @@ func RandomPart(r *rand.Rand) *Part {
 			p.addSpan(id, when(), workerNumber(uint64(number()%3)), p.addText(name), 0)
 		}
 	}
-	p.endRun()
 	return p
 }

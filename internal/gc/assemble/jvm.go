@@ -7,42 +7,22 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
 // A stream is the chunks that one process wrote, one after another.
 type stream struct {
-	jvm            *timeline.JVM
-	fromCollector  bool
-	configured     bool // jvm.Collector is not a guess
-	process        process
-	last           interval // of the latest chunk
-	lastID         uint32   // the highest gcId so far
-	tickOrigin     int64
-	ticksPerSecond int64
-}
-
-// continuedBy reports whether p can be the next chunk of s.
-func (s *stream) continuedBy(p *Part) bool {
-	known := s.process != process{} && p.process != process{}
-	switch {
-	case known && s.process != p.process:
-		return false
-	case !s.fromCollector && !p.fromCollector:
-		return true // a profiler's chunks hold no ids that could clash
-	case s.ticksPerSecond != p.ticksPerSecond:
-		return false
-	case p.time.Start <= s.last.Start:
-		return false // the same recording again, or a profiler's view of the same time
-	case s.fromCollector != p.fromCollector:
-		return s.tickOrigin == p.tickOrigin // a writer that declares its types as it needs them
-	}
-	adjoins := time.Duration(p.time.Start-s.last.End).Abs() < time.Millisecond
-	return known || adjoins || sameClock(s.tickOrigin, p.tickOrigin) && !s.restartedBy(p)
+	jvm        *timeline.JVM
+	number     int // that the pass gave the JVM
+	declaresGC bool
+	configured bool // jvm.Collector is not a guess
+	epsilon    bool
+	lastID     uint32 // the highest gcId so far
 }
 
 // restartedBy reports whether p counts collections anew.
-func (s *stream) restartedBy(p *Part) bool {
+func (s *stream) restartedBy(p *part) bool {
 	for id := range p.drafts {
 		if id >= s.lastID {
 			return false
@@ -52,25 +32,28 @@ func (s *stream) restartedBy(p *Part) bool {
 }
 
 // extend adds what p says about the process.
-func (s *stream) extend(p *Part) {
-	s.last, s.tickOrigin, s.ticksPerSecond = p.time, p.tickOrigin, p.ticksPerSecond
-	s.fromCollector = s.fromCollector || p.fromCollector
+func (s *stream) extend(p *part) {
+	s.declaresGC = s.declaresGC || p.DeclaresGC
+	s.epsilon = s.epsilon || p.epsilon
 	jvm := s.jvm
-	if p.process != (process{}) {
-		s.process, jvm.Name, jvm.Version = p.process, p.process.Name, p.process.Version
+	if p.Process != (pass.Process{}) {
+		jvm.Name, jvm.Version = p.Process.Name, p.Process.Version
 	}
 	if p.configured != "" {
-		s.configured, jvm.Collector = true, p.configured
+		s.configured = true
+		jvm.Collector = p.configured
 	} else if !s.configured {
 		jvm.Collector = cmp.Or(p.inferred, jvm.Collector)
 	}
-	if s.process.Epsilon && jvm.Collector == names.Serial {
+	if s.epsilon && jvm.Collector == names.Serial {
 		jvm.Collector = "Epsilon"
 	}
-	jvm.MaxHeap, jvm.MaxYoung = cmp.Or(p.maxHeap, jvm.MaxHeap), cmp.Or(p.maxYoung, jvm.MaxYoung)
+	jvm.MaxHeap = cmp.Or(p.maxHeap, jvm.MaxHeap)
+	jvm.MaxYoung = cmp.Or(p.maxYoung, jvm.MaxYoung)
 	jvm.Processors = cmp.Or(p.processors, jvm.Processors)
 	jvm.Stalls += p.stalls
-	jvm.StallTime, jvm.LongestStall = saturate.Add(jvm.StallTime, p.stallTime), max(jvm.LongestStall, p.longestStall)
+	jvm.StallTime = saturate.Add(jvm.StallTime, p.stallTime)
+	jvm.LongestStall = max(jvm.LongestStall, p.longestStall)
 
 	// Settings change while recording. The one that let most through explains the file best.
 	order := []timeline.Setting{timeline.Unsupported, "", timeline.Off, timeline.On, timeline.Thresholded}
@@ -81,11 +64,13 @@ func (s *stream) extend(p *Part) {
 	// A collection can begin before the recording does.
 	covered := p.time
 	for id, d := range p.drafts {
-		covered, s.lastID = covered.union(d.extent), max(s.lastID, id)
+		covered = covered.union(d.extent)
+		s.lastID = max(s.lastID, id)
 	}
 	s.record(timeline.Period{Start: utc(covered.Start), End: utc(covered.End)})
 }
 
+// record adds a period to the time that the JVM was recorded, and joins it to the one before across a short gap.
 func (s *stream) record(period timeline.Period) {
 	const longestBridgedGap = 10 * time.Second
 	periods := s.jvm.Recorded

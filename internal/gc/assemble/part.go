@@ -1,9 +1,8 @@
 // Package assemble puts the GC events of a recording together into collections.
 //
-// Each chunk is first read into a [Part], which needs nothing from other
-// chunks, so parts can be filled in parallel. An [Assembler] then takes the
-// parts in file order, works out which JVM each belongs to, and joins the
-// events that share a gcId.
+// Each chunk is first read into a part, which needs nothing from other chunks,
+// so parts can be filled in parallel. An assembler then takes the parts in
+// file order, and joins the events of one JVM that share a gcId.
 package assemble
 
 import (
@@ -12,21 +11,18 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// A Part is what one chunk says about garbage collection.
-type Part struct {
+// A part is what one chunk says about garbage collection.
+type part struct {
+	pass.History
 	time interval // that the chunk covers
 
 	// tickOrigin is the wall time at which the chunk's tick counter was zero.
-	tickOrigin     int64
-	ticksPerSecond int64
+	tickOrigin int64
 
-	// fromCollector is set if the chunk declares GC events, as those of profilers do not.
-	fromCollector bool
-
-	process        process
 	parallelEvents timeline.Setting
 
 	maxHeap, maxYoung       int64
@@ -36,19 +32,13 @@ type Part struct {
 
 	configured string // the collector, according to jdk.GCConfiguration
 	inferred   string // the collector, according to the names of collections
+	epsilon    bool   // the collector is Epsilon, whose jdk.GCConfiguration names Serial's generations
 
 	source *source
 	drafts map[uint32]*draft
 	last   *draft
 	block  []span // the unfinished run, with room after it
 	runOf  *draft // whose run that is
-}
-
-// A process is what jdk.JVMInformation says. It is zero if the chunk has no such event.
-type process struct {
-	Name, Version string
-	PID, Start    int64
-	Epsilon       bool // whose jdk.GCConfiguration names Serial's generations
 }
 
 // An interval is a stretch of time in nanoseconds since 1970.
@@ -80,7 +70,7 @@ type span struct {
 	source       uint32 // which of a collection's sources the texts are from
 }
 
-// A source is what outlives a part: its strings and its clock.
+// A source is what spans still need of their part once it is gone: its strings and its clock.
 type source struct {
 	texts      []string
 	tickOrigin int64
@@ -130,18 +120,18 @@ type draft struct {
 }
 
 // newPart returns an empty part, in which textID 0 is the empty string.
-func newPart() *Part {
-	return &Part{source: &source{texts: []string{""}}, drafts: make(map[uint32]*draft)}
+func newPart() *part {
+	return &part{source: &source{texts: []string{""}}, drafts: make(map[uint32]*draft)}
 }
 
 // addText adds a string to the part. Shenandoah's indentation is dropped.
-func (p *Part) addText(s string) textID {
+func (p *part) addText(s string) textID {
 	p.source.texts = append(p.source.texts, strings.TrimSpace(s))
 	return textID(len(p.source.texts) - 1)
 }
 
 // draftOf returns the draft for an event at the time t.
-func (p *Part) draftOf(id uint32, t interval) *draft {
+func (p *part) draftOf(id uint32, t interval) *draft {
 	d := p.last
 	if d == nil || d.id != id {
 		if d = p.drafts[id]; d == nil {
@@ -154,7 +144,7 @@ func (p *Part) draftOf(id uint32, t interval) *draft {
 }
 
 // note counts an event and returns the draft that it belongs to.
-func (p *Part) note(id uint32, t interval) *draft {
+func (p *part) note(id uint32, t interval) *draft {
 	d := p.draftOf(id, t)
 	d.extent = d.extent.union(t)
 	d.weight++
@@ -162,7 +152,7 @@ func (p *Part) note(id uint32, t interval) *draft {
 }
 
 // addSpan adds a jdk.GCPhaseParallel event.
-func (p *Part) addSpan(id uint32, t interval, worker uint32, name, thread textID) {
+func (p *part) addSpan(id uint32, t interval, worker uint32, name, thread textID) {
 	if p.runOf == nil || p.runOf.id != id || len(p.block) == cap(p.block) {
 		p.beginRun(id, t)
 	}
@@ -171,7 +161,7 @@ func (p *Part) addSpan(id uint32, t interval, worker uint32, name, thread textID
 	s.Start, s.End, s.Worker, s.Name, s.Thread = t.Start, t.End, worker, name, thread
 }
 
-func (p *Part) beginRun(id uint32, t interval) {
+func (p *part) beginRun(id uint32, t interval) {
 	const blockSpans = 1024
 	p.endRun()
 	p.runOf = p.draftOf(id, t)
@@ -180,7 +170,7 @@ func (p *Part) beginRun(id uint32, t interval) {
 	}
 }
 
-func (p *Part) endRun() {
+func (p *part) endRun() {
 	n, d := len(p.block), p.runOf
 	if n == 0 {
 		return
@@ -192,12 +182,14 @@ func (p *Part) endRun() {
 	if d.runs == nil {
 		d.runs = make([]run, 0, 8)
 	}
-	d.extent, d.weight, d.runs = extent, d.weight+n, append(d.runs, run{p.block[:n:n], p.source})
+	d.extent = extent
+	d.weight += n
+	d.runs = append(d.runs, run{p.block[:n:n], p.source})
 	p.block = p.block[n:]
 }
 
 // addStep adds a jdk.GCPhasePause event as level 0, or an event of one of the levels below it.
-func (p *Part) addStep(id uint32, t interval, level int, name, thread textID) {
+func (p *part) addStep(id uint32, t interval, level int, name, thread textID) {
 	d := p.note(id, t)
 	if d.steps == nil {
 		d.steps = make([]step, 0, 4) // a young pause with its three levels
@@ -206,7 +198,7 @@ func (p *Part) addStep(id uint32, t interval, level int, name, thread textID) {
 }
 
 // addCollection adds a jdk.GarbageCollection event.
-func (p *Part) addCollection(id uint32, t interval, name, cause string, longestPause time.Duration) {
+func (p *part) addCollection(id uint32, t interval, name, cause string, longestPause time.Duration) {
 	d := p.note(id, t)
 	d.finished, d.time, d.name, d.cause, d.longestPause = true, t, name, cause, longestPause
 	if collector, _ := names.Collection(name); collector != "" {
@@ -215,15 +207,16 @@ func (p *Part) addCollection(id uint32, t interval, name, cause string, longestP
 }
 
 // addG1Type adds a jdk.G1GarbageCollection event.
-func (p *Part) addG1Type(id uint32, t interval, g1Type string) {
-	p.note(id, t).g1Type, p.inferred = g1Type, names.G1
+func (p *part) addG1Type(id uint32, t interval, g1Type string) {
+	p.note(id, t).g1Type = g1Type
+	p.inferred = names.G1
 }
 
 // addFailure adds a jdk.EvacuationFailed event.
-func (p *Part) addFailure(id uint32, t interval) { p.note(id, t).failed = true }
+func (p *part) addFailure(id uint32, t interval) { p.note(id, t).failed = true }
 
 // addHeapSummary adds a jdk.GCHeapSummary event.
-func (p *Part) addHeapSummary(id uint32, t interval, when string, used int64) {
+func (p *part) addHeapSummary(id uint32, t interval, when string, used int64) {
 	d, h := p.note(id, t), heapSummary{true, t.Start, max(used, 0)}
 	switch when {
 	case "Before GC":
@@ -244,13 +237,13 @@ func (d *draft) noteHeap(before, after heapSummary) {
 }
 
 // addWorkItem adds a jfrkit.GCPhaseWorkItem event.
-func (p *Part) addWorkItem(id uint32, t interval, phase, name textID, worker uint32, count int64) {
+func (p *part) addWorkItem(id uint32, t interval, phase, name textID, worker uint32, count int64) {
 	d, texts := p.note(id, t), p.source.texts
 	d.items = append(d.items, workItem{t.Start, timeline.WorkItem{Phase: texts[phase], Name: texts[name], Worker: int(worker), Count: count}})
 }
 
 // configure adds a jdk.GCConfiguration event.
-func (p *Part) configure(young, old string) {
+func (p *part) configure(young, old string) {
 	for _, name := range []string{old, young} {
 		if collector, _ := names.Collection(name); collector != "" {
 			p.configured = collector
@@ -287,14 +280,11 @@ func (d *draft) absorb(later *draft) {
 	}
 }
 
-// correction returns what to add to the times of another chunk. Each chunk reads the
-// wall clock anew, which moves its events by more than most spans last.
+// correction returns what to add to the times of another chunk to put them on the clock of d. Each chunk
+// reads the wall clock anew, so two chunks disagree about an instant by more than most spans last.
 func (d *draft) correction(tickOrigin int64) int64 {
-	if sameClock(d.tickOrigin, tickOrigin) {
+	if pass.SameClock(d.tickOrigin, tickOrigin) {
 		return d.tickOrigin - tickOrigin
 	}
 	return 0
 }
-
-// sameClock reports whether two tick origins differ by no more than a wall clock's adjustments.
-func sameClock(a, b int64) bool { return time.Duration(a-b).Abs() < 100*time.Millisecond }

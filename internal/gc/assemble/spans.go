@@ -29,7 +29,7 @@ func (b *builder) gather(d *draft) []span {
 		sortSpans(b.spans)
 		return b.spans
 	}
-	// Worker numbers are small and dense, so one pass deals the spans out to them.
+	// Worker numbers are small and dense, so a counting sort groups the spans by worker.
 	b.counts = append(b.counts[:0], make([]int, highest+2)...)
 	spans, next := b.spans[:total], b.counts
 	for _, r := range runs {
@@ -58,14 +58,16 @@ func (b *builder) gather(d *draft) []span {
 // align takes the runs from d, and puts them on one clock and one list of sources.
 func (b *builder) align(d *draft) []run {
 	runs := d.runs
-	d.runs, b.sources = nil, b.sources[:0]
+	d.runs = nil
+	b.sources = b.sources[:0]
 	for _, r := range runs {
 		if n := len(b.sources); n == 0 || b.sources[n-1] != r.source {
 			b.sources = append(b.sources, r.source)
 		}
 		if by, index := d.correction(r.source.tickOrigin), uint32(len(b.sources)-1); by != 0 || index != 0 {
 			for i := range r.spans {
-				r.spans[i].interval, r.spans[i].source = r.spans[i].shift(by), index
+				r.spans[i].interval = r.spans[i].shift(by)
+				r.spans[i].source = index
 			}
 		}
 	}

@@ -22,7 +22,7 @@ import (
 type CSV struct {
 	tabular.CSV
 
-	name    string // of the table; empty before the first
+	table   *Table // without its columns
 	header  []string
 	index   map[string]int // of header
 	rows    int64
@@ -53,10 +53,10 @@ func (c *CSV) Rows() int64 { return c.rows }
 
 // Table implements [Sink].
 func (c *CSV) Table(t *Table) (RowWriter, error) {
-	if c.name != "" && c.name != t.Name {
-		return nil, fmt.Errorf("a CSV file holds one event type, but both %s and %s are selected", c.name, t.Name)
+	if c.table != nil && c.table.Modern != t.Modern {
+		return nil, fmt.Errorf("a CSV file holds one event type, but both %s and %s are selected", c.table.Name, t.Name)
 	}
-	c.name = t.Name
+	c.table = &Table{Name: t.Name, Modern: t.Modern}
 	for _, column := range t.Columns {
 		if _, ok := c.index[column.Name]; !ok {
 			c.index[column.Name] = len(c.header)
@@ -94,7 +94,7 @@ const spoolPrefix = 8 + 2
 
 // Write writes the header and the rows to w.
 func (c *CSV) Write(w io.Writer) error {
-	if err := c.spooler.Close(); err != nil || c.name == "" {
+	if err := c.spooler.Close(); err != nil || c.table == nil {
 		return err
 	}
 	if _, err := c.spool.Seek(0, io.SeekStart); err != nil {

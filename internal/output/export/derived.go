@@ -89,6 +89,7 @@ var workerPhaseColumns = slices.Concat(pauseKey, []derivedColumn{
 // derivedTables writes the derived tables of one recording.
 type derivedTables struct {
 	options              *Options
+	origin               time.Time         // from which the window counts
 	pauses, workerPhases func(*fact) error // nil if not selected
 	fact                 fact
 	firstStarts          map[workerPhase]time.Duration
@@ -100,7 +101,8 @@ type workerPhase struct {
 	round  timeline.Round
 }
 
-func (d *derivedTables) open(source []table.Cell, sink Sink) (err error) {
+func (d *derivedTables) open(origin time.Time, source []table.Cell, sink Sink) (err error) {
+	d.origin = origin
 	if d.options.selectsDerived(pauseTable) {
 		d.pauses, err = openDerived(pauseTable, pauseColumns, source, sink)
 	}
@@ -112,7 +114,7 @@ func (d *derivedTables) open(source []table.Cell, sink Sink) (err error) {
 }
 
 func openDerived(name string, columns []derivedColumn, source []table.Cell, sink Sink) (func(*fact) error, error) {
-	t := &Table{Name: name, Derived: true, Columns: slices.Clone(sourceColumns)}
+	t := &Table{Name: name, Modern: name, Derived: true, Columns: slices.Clone(sourceColumns)}
 	for _, c := range columns {
 		t.Columns = append(t.Columns, table.Column{Name: c.name, Kind: c.kind})
 	}
@@ -127,12 +129,13 @@ func openDerived(name string, columns []derivedColumn, source []table.Cell, sink
 	}, err
 }
 
-func (d *derivedTables) add(c *timeline.Collection, origin time.Time) error {
+func (d *derivedTables) add(c *timeline.Collection) error {
 	f := &d.fact
 	for i := range c.Pauses {
 		// A pause keeps its number whatever the window.
-		f.number, f.collection, f.pause = f.number+1, c, &c.Pauses[i]
-		if !d.options.Window.Overlaps(origin, f.pause.Start, f.pause.Duration) {
+		f.number++
+		f.collection, f.pause = c, &c.Pauses[i]
+		if !d.options.Window.Overlaps(d.origin, f.pause.Start, f.pause.Duration) {
 			continue
 		}
 		if d.pauses != nil {
@@ -158,7 +161,8 @@ func (d *derivedTables) addWorkerPhases(f *fact) error {
 	phases := f.pause.Phases()
 	parents, selfTimes := nest(phases)
 	for i := range phases {
-		if f.phase, f.parent = &phases[i], ""; parents[i] >= 0 {
+		f.phase, f.parent = &phases[i], ""
+		if parents[i] >= 0 {
 			f.parent = phases[parents[i]].Name
 		}
 		for j, w := range f.phase.Workers {
@@ -185,7 +189,8 @@ func nest(phases []timeline.PhaseTimes) (parents []int, selfTimes [][]time.Durat
 		ancestors = append(ancestors, i)
 		parents[i], selfTimes[i] = parent, make([]time.Duration, len(phase.Workers))
 		for j, w := range phase.Workers {
-			if selfTimes[i][j] = w.Time; parent < 0 {
+			selfTimes[i][j] = w.Time
+			if parent < 0 {
 				continue
 			}
 			byNumber := func(a, b timeline.WorkerTime) int { return cmp.Compare(a.Worker, b.Worker) }

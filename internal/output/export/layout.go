@@ -10,6 +10,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/table"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 const (
@@ -24,7 +25,9 @@ const (
 
 // A layout turns the events of one type in one chunk into rows.
 type layout struct {
-	*rowReader
+	*value.Reader
+	stackDepth int
+
 	described Table
 	row       table.Row
 	fill      filler
@@ -36,12 +39,13 @@ type layout struct {
 // A filler sets the cells of one value, which are null until then. It is not called for a null.
 type filler func(v wire.Value)
 
-func (r *rowReader) newLayout(t *wire.Type, source []table.Cell) (*layout, error) {
-	l := &layout{rowReader: r, described: Table{Name: t.Name}, taken: make(map[string]int)}
+func newLayout(r *value.Reader, t *wire.Type, source []table.Cell, stackDepth int) (*layout, error) {
+	l := &layout{Reader: r, stackDepth: stackDepth, described: Table{Name: t.Name, Modern: t.Modern}, taken: make(map[string]int)}
 	for _, c := range sourceColumns {
 		l.add(c.Name, c.Kind, false)
 	}
-	if l.fill = l.fields("", t); len(l.described.Columns) > mostColumns {
+	l.fill = l.fields("", t)
+	if len(l.described.Columns) > mostColumns {
 		return nil, tooWide(t.Name)
 	}
 	l.taken = nil
@@ -57,7 +61,7 @@ func tooWide(name string) error {
 // read returns the row of e, which is valid until the next event is read.
 func (l *layout) read(e wire.Event) (*table.Row, error) {
 	clear(l.row.Cells[len(sourceColumns):])
-	l.begin(e)
+	l.Begin(e)
 	l.fill(e.Value())
 	return &l.row, l.Expansion.Err()
 }
@@ -85,7 +89,8 @@ func columnName(recorded string) string {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			r = '_'
 		}
-		if name = append(name, r); len(name) == mostColumnRunes {
+		name = append(name, r)
+		if len(name) == mostColumnRunes {
 			break
 		}
 	}
@@ -101,46 +106,54 @@ func (l *layout) fields(prefix string, t *wire.Type) filler {
 	fillers := make([]filler, 0, len(t.Fields))
 	for i := 0; i < len(t.Fields) && len(l.described.Columns) <= mostColumns; i++ {
 		f := &t.Fields[i]
-		fillers = append(fillers, l.value(columnName(prefix+f.Name), f))
+		fillers = append(fillers, l.field(columnName(prefix+f.Name), f))
 	}
 	l.parents = l.parents[:len(l.parents)-1]
 	return func(v wire.Value) {
-		p := v.Pos
-		for i, fill := range fillers {
-			f := &t.Fields[i]
-			if member := l.Resolve(f, p); member.Field != nil {
-				fill(member)
+		for f, member := range l.Fields(v) {
+			if member.Field != nil {
+				fillers[f.Index](member)
 			}
-			p = f.Skip(l.Data, p, len(l.Data))
 		}
 	}
 }
 
-// unwrap returns the field that f stands for, past simple types.
-func unwrap(f *wire.Field) *wire.Field {
-	const mostWrappers = 16 // only a cycle has more, and its values are null
-	for i := 0; i < mostWrappers && !f.Array && f.Type.Simple; i++ {
-		f = &f.Type.Fields[0]
-	}
-	return f
+// fitsCell reports whether the unwrapped field f is a number, a string or something with a name.
+func fitsCell(f *wire.Field) bool {
+	return !f.Array && (f.Type.Kind != wire.Struct || value.Named(f.Type))
 }
 
-func (l *layout) value(name string, declared *wire.Field) filler {
-	f := unwrap(declared)
+// kindOf is [value.KindOf], except that it takes a few fields of the JDK for signed, as some versions and
+// profilers declare them. Spark cannot read files with both types together, and the values fit either.
+func kindOf(f *wire.Field) table.Kind {
+	kind := value.KindOf(f)
+	if kind != table.Uint {
+		return kind
+	}
+	if strings.HasPrefix(f.Owner.Modern, "jdk.") && slices.Contains([]string{"safepointId", "certificateId", "freedMemory"}, f.Name) ||
+		f.Owner.Modern == "jdk.ActiveRecording" && f.Name == "maxSize" {
+		return table.Int
+	}
+	return kind
+}
+
+// field gives columns to one field.
+func (l *layout) field(name string, declared *wire.Field) filler {
+	f := value.Unwrap(declared)
 	t := f.Type
 	switch {
 	case f.Array:
 		return l.array(name, f)
 	case len(l.parents) == 1 && (declared == declared.Owner.Start || declared == declared.Owner.Duration):
 		return l.eventTime(name, declared)
-	case t.Modern == threadType:
-		return l.remembered(func() filler { return l.thread(name, t) })
-	case isStackTrace(t):
+	case t.Modern == value.ThreadType:
+		return l.remembered(func() filler { return l.thread(name) })
+	case value.IsStackTrace(t):
 		return l.stackTrace(name)
-	case t.Kind != wire.Struct || named(t):
-		return l.column(name, kindOf(f), l.scalar)
+	case fitsCell(f):
+		return l.column(name, kindOf(f), l.Cell)
 	case len(t.Fields) == 0 || len(l.parents) >= deepestColumn || len(l.described.Columns) >= flattenedColumns || slices.Contains(l.parents, t):
-		return l.column(name, table.Text, l.json)
+		return l.column(name, table.Text, l.nestedCell)
 	}
 	return l.fields(name+"_", t)
 }
@@ -153,46 +166,45 @@ func (l *layout) column(name string, kind table.Kind, cell func(wire.Value) tabl
 // eventTime lays out an event's start or duration, which are times even without an annotation.
 func (l *layout) eventTime(name string, f *wire.Field) filler {
 	if f == f.Owner.Duration {
-		return l.column(name, table.Int, l.timespan)
+		return l.column(name, table.Int, l.DurationCell)
 	}
 	micros, nanos := l.add(name, table.Time, false), l.add(name+"Nanos", table.Int, false)
 	return func(v wire.Value) {
-		t := l.Clock.Time(l.Int(v), f.Unit)
+		t := l.Time(v)
 		l.row.Cells[micros], l.row.Cells[nanos] = table.TimeCell(t), nanosCell(t)
 	}
 }
 
 func (l *layout) array(name string, f *wire.Field) filler {
-	element := unwrap(f.Inner)
-	if element.Array || element.Type.Kind == wire.Struct && !named(element.Type) {
-		return l.column(name, table.Text, l.json)
+	element := value.Unwrap(f.Inner)
+	if !fitsCell(element) {
+		return l.column(name, table.Text, l.nestedCell)
 	}
 	i := l.add(name, kindOf(element), true)
 	return func(v wire.Value) {
 		list := l.row.Lists[i][:0]
-		for element := range l.elements(v, math.MaxInt) {
-			list = append(list, l.scalar(element))
+		for element := range l.Elements(v, math.MaxInt) {
+			list = append(list, l.Cell(element))
 		}
 		l.row.Cells[i].Valid, l.row.Lists[i] = true, list
 	}
 }
 
 // thread gives every thread the same columns, whichever fields its producer declares.
-func (l *layout) thread(name string, t *wire.Type) filler {
-	javaID, osID, group, virtual := t.Field("javaThreadId"), t.Field("osThreadId"), t.Field("group"), t.Field("virtual")
+func (l *layout) thread(name string) filler {
 	first := l.add(name, table.Text, false)
 	l.add(name+"_javaThreadId", table.Int, false)
 	l.add(name+"_osThreadId", table.Int, false)
 	l.add(name+"_group", table.Text, false)
 	l.add(name+"_virtual", table.Bool, false)
 	return func(v wire.Value) {
-		isVirtual := l.Get(virtual, v.Pos)
+		t := l.Thread(v)
 		copy(l.row.Cells[first:], []table.Cell{
 			table.TextCell(l.Name(v)),
-			table.IntCell(l.Int(l.Get(javaID, v.Pos))).NullIfZero(),
-			table.IntCell(l.Int(l.Get(osID, v.Pos))).NullIfZero(),
-			table.TextCell(l.Name(l.Get(group, v.Pos))).NullIfZero(),
-			table.BoolCell(isVirtual.Is(wire.Bool) && l.Data[isVirtual.Pos] != 0),
+			table.IntCell(t.JavaID).NullIfZero(),
+			table.IntCell(t.OSID).NullIfZero(),
+			table.TextCell(l.Name(t.Group)).NullIfZero(),
+			table.BoolCell(t.Virtual),
 		})
 	}
 }
@@ -216,15 +228,16 @@ func (l *layout) remembered(layOut func() filler) filler {
 func (l *layout) stackTrace(name string) filler {
 	methodColumn, lineColumn := l.add(name, table.Text, true), l.add(name+"_lines", table.Int, true)
 	topColumn, truncatedColumn := l.add(name+"_topFrame", table.Text, false), l.add(name+"_truncated", table.Bool, false)
-	return func(stack wire.Value) {
+	return func(v wire.Value) {
+		stack := l.Stack(v)
 		methods, lines := l.row.Lists[methodColumn][:0], l.row.Lists[lineColumn][:0]
-		for method, line := range l.Frames(stack, l.stackDepth) {
-			methods = append(methods, table.TextCell(l.Name(method)).NullIfZero())
-			lines = append(lines, table.IntCell(max(line, 0)).NullIfZero())
+		for frame := range l.Frames(stack, l.stackDepth) {
+			methods = append(methods, table.TextCell(l.Name(frame.Method)).NullIfZero())
+			lines = append(lines, table.IntCell(frame.Line).NullIfZero())
 		}
 		l.row.Cells[methodColumn].Valid, l.row.Lists[methodColumn] = true, methods
 		l.row.Cells[lineColumn].Valid, l.row.Lists[lineColumn] = true, lines
-		l.row.Cells[truncatedColumn] = table.BoolCell(l.Truncated(stack, l.stackDepth))
+		l.row.Cells[truncatedColumn] = table.BoolCell(stack.GoesBeyond(l.stackDepth))
 		if len(methods) > 0 {
 			l.row.Cells[topColumn] = methods[0]
 		}

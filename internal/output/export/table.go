@@ -8,14 +8,16 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/gc/assemble"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/table"
-	"github.com/jfrkit/jfrkit/jfrreader"
-	"github.com/jfrkit/jfrkit/timeline"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // A Table is the rows of one event type, or a derived table.
 type Table struct {
 	Name    string // recorded text, unless the table is derived
+	Modern  string // Name, or what JDK 11 and later call an event type of JDK 9 and 10
 	Derived bool
 	Columns []table.Column // whose names are of letters, digits and underscores, and differ in more than case
 }
@@ -51,26 +53,28 @@ type RowWriter func(*table.Row) error
 // sourceColumns begin every table.
 var sourceColumns = []table.Column{{Name: "recording", Kind: table.Text}, {Name: "recordingId", Kind: table.Text}}
 
-// Tables passes the selected events and derived tables of r to sink. The recording
-// column holds name. The result is a digest of the recording's chunks.
-func Tables(r *jfrreader.Reader, name string, o *Options, sink Sink) (digest string, err error) {
+// Tables passes the selected events and derived tables of a recording to sink. The
+// recording column holds name. The result is a digest of the recording's chunks.
+func Tables(recording pass.Source, name string, o *Options, sink Sink) (digest string, err error) {
 	hash := sha256.New()
 	sum := func() string { return hex.EncodeToString(hash.Sum(nil)[:12]) }
 	var source []table.Cell
 	derived := derivedTables{options: o}
-	var onCollection func(*timeline.Collection, time.Time) error
-	if slices.ContainsFunc(DerivedTables, o.selectsDerived) {
-		onCollection = derived.add
-	}
-	err = o.Walk(r, func(c *wire.Chunk) error {
-		if hash.Write(c.Data); source == nil {
+	consumers := o.consumers(func(c *pass.Chunk) error {
+		hash.Write(c.Data)
+		if source == nil {
 			source = []table.Cell{table.TextCell(string([]rune(name))), table.TextCell(sum())} // a path need not be UTF-8
-			if err := derived.open(source, sink); err != nil {
+			if err := derived.open(time.Unix(0, c.Origin), source, sink); err != nil {
 				return err
 			}
 		}
-		return writeEvents(c, source, o, sink)
-	}, onCollection)
+		return writeEvents(c.Chunk, source, o, sink)
+	})
+	if slices.ContainsFunc(DerivedTables, o.selectsDerived) {
+		_, err = assemble.Scan(recording, derived.add, consumers...)
+	} else {
+		err = pass.Run(recording, consumers...)
+	}
 	return sum(), err
 }
 
@@ -79,13 +83,13 @@ func writeEvents(c *wire.Chunk, source []table.Cell, o *Options, sink Sink) erro
 		layout *layout
 		write  RowWriter
 	}
-	rows := newRowReader(c, o.StackDepth)
+	values := value.NewReader(c)
 	outputs, columns := make([]output, len(c.Meta.Types)), 0
 	for i, t := range c.Meta.Types {
-		if c.Counts[i].Records == 0 || !o.Selects(c, t) {
+		if c.Counts[i].Records == 0 || !o.selects(c, t) {
 			continue
 		}
-		l, err := rows.newLayout(t, source)
+		l, err := newLayout(values, t, source, o.StackDepth)
 		if err != nil {
 			return err
 		}

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
-	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/internal/output/tabular"
-	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -29,6 +29,7 @@ type Trace struct {
 
 	// Of the current recording.
 	name     string
+	origin   time.Time       // from which the window counts
 	selected map[string]bool // event types
 	jvm      *timeline.JVM
 	zero     time.Time       // the JVM's time zero: a JSON number cannot hold nanoseconds since 1970
@@ -46,16 +47,18 @@ func NewTrace(w io.Writer, o *Options) *Trace { return &Trace{w: w, options: o} 
 func (t *Trace) Slices() int { return t.slices }
 
 // Add writes the collections of a recording.
-func (t *Trace) Add(r *jfrreader.Reader, name string) error {
+func (t *Trace) Add(recording pass.Source, name string) error {
 	t.name, t.selected = string([]rune(name)), make(map[string]bool)
-	return t.options.Walk(r, func(c *wire.Chunk) error {
+	_, err := assemble.Scan(recording, t.addCollection, t.options.consumers(func(c *pass.Chunk) error {
+		t.origin = time.Unix(0, c.Origin)
 		for _, typ := range c.Meta.Types {
-			if !t.options.Types.Empty() && t.options.Selects(c, typ) {
+			if !t.options.Types.Empty() && t.options.selects(c.Chunk, typ) {
 				t.selected[typ.Modern] = true
 			}
 		}
 		return nil
-	}, t.addCollection)
+	})...)
+	return err
 }
 
 // Finish ends the document.
@@ -64,8 +67,10 @@ func (t *Trace) Finish() error { return t.flush("\n]}\n") }
 // flush writes the pending events, each of which begins with a comma.
 func (t *Trace) flush(end string) error {
 	b := t.pending
-	if t.pending = b[:0]; !t.written {
-		b, t.written = append([]byte(`{"displayTimeUnit":"ns","traceEvents":[`), b[min(len(b), 1):]...), true
+	t.pending = b[:0]
+	if !t.written {
+		b = append([]byte(`{"displayTimeUnit":"ns","traceEvents":[`), b[min(len(b), 1):]...)
+		t.written = true
 	}
 	if t.ForTerminal {
 		b = display.PrintableJSON(b)
@@ -78,13 +83,13 @@ func (t *Trace) selects(eventType string) bool {
 	return t.options.Types.Empty() || t.selected[eventType]
 }
 
-func (t *Trace) addCollection(c *timeline.Collection, origin time.Time) error {
+func (t *Trace) addCollection(c *timeline.Collection) error {
 	window := &t.options.Window
-	if c.Name != "" && window.Overlaps(origin, c.Start, c.Duration) {
+	if c.Name != "" && window.Overlaps(t.origin, c.Start, c.Duration) {
 		t.addCycle(c)
 	}
 	for i := range c.Pauses {
-		if p := &c.Pauses[i]; window.Overlaps(origin, p.Start, p.Duration) {
+		if p := &c.Pauses[i]; window.Overlaps(t.origin, p.Start, p.Duration) {
 			if err := t.addPause(c, p); err != nil {
 				return err
 			}
@@ -185,9 +190,11 @@ func (t *Trace) addPause(c *timeline.Collection, p *timeline.Pause) error {
 // beginSlice begins the event for a span. Viewers misplace or drop a slice
 // that outlasts the one it starts in, so such a slice is cut to fit.
 func (t *Trace) beginSlice(c *timeline.Collection, p *timeline.Pause, track int64, s *timeline.Span) {
-	if t.enter(c); !t.tracks[track] {
+	t.enter(c)
+	if !t.tracks[track] {
+		t.tracks[track] = true
 		name := "Pauses"
-		if t.tracks[track] = true; track != pauseTrack {
+		if track != pauseTrack {
 			name = "Worker " + strconv.Itoa(s.Worker)
 		}
 		t.metadata("thread_name", track, "name", name)

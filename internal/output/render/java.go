@@ -42,7 +42,8 @@ func appendJSONString(dst, text []byte, escapeSlash bool) []byte {
 		case r < 0x80 && shortEscapes[r] != 0:
 			dst = append(dst, '\\', shortEscapes[r])
 		default:
-			if r, size = wire.DecodeRune(text); r > 0xffff {
+			r, size = wire.DecodeRune(text)
+			if r > 0xffff {
 				var high rune
 				high, r = utf16.EncodeRune(r)
 				dst = appendUnitEscape(dst, high)
@@ -69,12 +70,14 @@ func appendJavaFloat(dst []byte, x float64, kind wire.Kind) []byte {
 		bits = 32
 	}
 	if size := math.Abs(x); size == 0 || size >= 1e-3 && size < 1e7 {
-		if dst = strconv.AppendFloat(dst, x, 'f', -1, bits); bytes.IndexByte(dst[start:], '.') < 0 {
+		dst = strconv.AppendFloat(dst, x, 'f', -1, bits)
+		if bytes.IndexByte(dst[start:], '.') < 0 {
 			dst = append(dst, ".0"...)
 		}
 		return dst
 	}
-	if dst = strconv.AppendFloat(dst, x, 'E', -1, bits); bytes.IndexByte(dst[start:], '.') < 0 {
+	dst = strconv.AppendFloat(dst, x, 'E', -1, bits)
+	if bytes.IndexByte(dst[start:], '.') < 0 {
 		dst = strconv.AppendFloat(dst[:start], x, 'E', 1, bits)
 	}
 	e := start + bytes.IndexByte(dst[start:], 'E') + 1
@@ -105,11 +108,13 @@ func (f *timeFormatter) appendISO(dst []byte, t time.Time, notAvailable bool) []
 	second := t.Unix() - f.minute
 	if second < 0 || second > 59 || f.minuteText == nil {
 		t = t.In(f.zone)
-		if f.minuteText = f.minuteText[:0]; t.Year() > 9999 {
+		f.minuteText = f.minuteText[:0]
+		if t.Year() > 9999 {
 			f.minuteText = append(f.minuteText, '+')
 		}
 		second = int64(t.Second())
-		f.minute, f.minuteText = t.Unix()-second, t.AppendFormat(f.minuteText, "2006-01-02T15:04")
+		f.minute = t.Unix() - second
+		f.minuteText = t.AppendFormat(f.minuteText, "2006-01-02T15:04")
 	}
 	dst = append(dst, f.minuteText...)
 	nanos := t.Nanosecond()
@@ -161,7 +166,8 @@ func appendISODuration(dst []byte, clock *wire.Clock, v int64, unit wire.Unit) [
 		if minutes := seconds % 3600 / 60; minutes != 0 {
 			dst = append(strconv.AppendInt(dst, minutes, 10), 'M')
 		}
-		if seconds %= 60; seconds == 0 && nanos == 0 {
+		seconds %= 60
+		if seconds == 0 && nanos == 0 {
 			return dst
 		}
 	}

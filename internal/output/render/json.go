@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // The JDK's layout, down to the space after a comma at the end of a line.
@@ -14,6 +15,8 @@ const (
 	valuesDepth   = 3
 )
 
+// A jsonPrinter writes every value as it is recorded, "not available" included, as the JDK does.
+// It steps through the bytes itself, so that it can copy the text of a constant by its key without a lookup.
 type jsonPrinter struct {
 	walk
 	compact    bool
@@ -44,7 +47,9 @@ func newJSONPrinter(o *Options) *jsonPrinter {
 }
 
 func (p *jsonPrinter) begin(c *wire.Chunk) {
-	p.Chunk, p.clock, p.times = c, c.Clock.Rounding(), newTimeFormatter(c.Meta.ZoneOffset)
+	p.Reader = value.NewReader(c)
+	p.clock = c.Clock.Rounding()
+	p.times = newTimeFormatter(c.Meta.ZoneOffset)
 	p.constants.reset()
 	if p.meta != c.Meta {
 		p.meta, p.events, p.layouts = c.Meta, make([]*layout, len(c.Meta.Types)), make(map[layoutKey]*layout)
@@ -59,7 +64,7 @@ func (p *jsonPrinter) appendEvent(dst []byte, e wire.Event) ([]byte, error) {
 	}
 	p.start(dst, e)
 	dst, _ = p.appendFields(dst, l, e.Type, e.Body, valuesDepth)
-	return dst, p.expansion.Err()
+	return dst, p.Expansion.Err()
 }
 
 func (p *jsonPrinter) eventLayout(t *wire.Type) *layout {
@@ -86,7 +91,8 @@ func (p *jsonPrinter) newLayout(t *wire.Type, depth int, prefix string) *layout 
 		l.before = append(l.before, prefix+inner+string(name)+colon)
 		prefix = comma
 	}
-	if l.after = outer + "}"; len(t.Fields) == 0 {
+	l.after = outer + "}"
+	if len(t.Fields) == 0 {
 		l.after = prefix + l.after
 	}
 	return l
@@ -196,14 +202,14 @@ func (p *jsonPrinter) appendConstant(dst []byte, f *wire.Field, key uint64, dept
 	}
 	pool := p.Pool(f.Type)
 	i := pool.Find(key)
-	if i < 0 || !p.within(dst) || !p.enter(int(pool.Entries[i].Start)) {
+	if i < 0 || !p.within(dst) || !p.Enter(wire.Value{Pool: pool, Pos: int(pool.Entries[i].Start)}) {
 		return append(dst, "null"...)
 	}
-	start, cuts := len(dst), p.cuts
+	start, cycles := len(dst), p.Cycles
 	dst, _ = p.appendValue(dst, f, int(pool.Entries[i].Start), depth)
-	p.leave()
+	p.Leave()
 	// Where a cycle was cut, the text depends on the way that led here.
-	if cuts == p.cuts && p.expansion.Err() == nil {
+	if cycles == p.Cycles && p.Expansion.Err() == nil {
 		p.constants.put(id, dst[start:])
 	}
 	return dst

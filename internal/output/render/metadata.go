@@ -11,32 +11,34 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
-	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/schema"
 )
 
-// Metadata writes the selected event types of r, or without a selection all types.
-func Metadata(w io.Writer, r *jfrreader.Reader, selection *filter.Types) error {
+// Metadata writes the selected event types of a recording, or without a selection all types.
+func Metadata(w io.Writer, recording pass.Source, selection *filter.Types) error {
 	types := make(map[string]*schema.Type) // by declaration
 	var previous *wire.Metadata
-	for c, err := range r.Chunks() {
-		if err != nil {
-			return err
+	err := pass.Run(recording, pass.InOrder(func(c *pass.Chunk) error {
+		if c.Meta == previous {
+			return nil
 		}
-		if wire.Of(c).Meta == previous {
-			continue
-		}
-		previous = wire.Of(c).Meta
-		for _, t := range c.Types() {
-			if selection.Empty() || t.IsEvent() && selection.Match(t) {
-				types[declaration(t)] = t
+		previous = c.Meta
+		for _, t := range c.Meta.Types {
+			if selection.Empty() || selection.Match(c.Meta, t) {
+				described := c.Meta.Describe(t)
+				types[declaration(described)] = described
 			}
 		}
+		return nil
+	}))
+	if err != nil {
+		return err
 	}
 	sorted := slices.SortedFunc(maps.Keys(types), func(a, b string) int {
 		return cmp.Or(cmp.Compare(types[a].Super, types[b].Super), cmp.Compare(types[a].Name, types[b].Name), cmp.Compare(a, b))
 	})
-	_, err := io.WriteString(w, strings.Join(sorted, "\n"))
+	_, err = io.WriteString(w, strings.Join(sorted, "\n"))
 	return err
 }
 

@@ -15,7 +15,7 @@ type order struct {
 	events, scratch []timedEvent
 }
 
-// A timedEvent splits its end so that it takes 12 bytes: a chunk has half a million.
+// A timedEvent keeps its end in two halves, so that it takes 12 bytes rather than 16. A chunk can have half a million.
 type timedEvent struct{ endHigh, endLow, position uint32 }
 
 func (e timedEvent) end() int64 { return int64(e.endHigh)<<32 | int64(e.endLow) }
@@ -46,7 +46,7 @@ func (p *orderPool) put(o *order) {
 func (p *orderPool) sort(c *wire.Chunk, opts *Options) *order {
 	selected, n := make([]bool, len(c.Meta.Types)), 0
 	for i, t := range c.Meta.Types {
-		if c.Counts[i].Records > 0 && (opts.Types.Empty() || opts.Types.Match(c.Meta.Describe(t))) {
+		if c.Counts[i].Records > 0 && opts.Types.Match(c.Meta, t) {
 			selected[i] = true
 			n += c.Counts[i].Records
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
-	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
 
 // A Format is a way to print events.
@@ -35,14 +35,16 @@ type printer interface {
 	appendEvent(dst []byte, e wire.Event) ([]byte, error)
 }
 
-// Events prints the selected events of r, ordered by their end within each chunk, and returns their number.
-func Events(w io.Writer, r *jfrreader.Reader, o *Options) (printed int, err error) {
+// Events prints the selected events, ordered by their end within each chunk, and returns their number.
+func Events(w io.Writer, recording pass.Source, o *Options) (printed int, err error) {
 	// More goroutines than this only wait for the writer.
 	const mostPrinters = 4
 	printers := make([]printer, min(runtime.GOMAXPROCS(0), mostPrinters))
 	for i := range printers {
-		if printers[i] = newJSONPrinter(o); o.Format == Text {
+		if o.Format == Text {
 			printers[i] = &textPrinter{stackDepth: o.StackDepth}
+		} else {
+			printers[i] = newJSONPrinter(o)
 		}
 	}
 	out := &document{w: w}
@@ -51,17 +53,22 @@ func Events(w io.Writer, r *jfrreader.Reader, o *Options) (printed int, err erro
 	}
 	lanes := newLanes(printers)
 	var orders orderPool
-	for order, err := range jfrreader.MapChunks(r, 2, func(c *jfrreader.Chunk) (*order, error) {
-		return orders.sort(wire.Of(c), o), nil
-	}) {
-		if err == nil {
-			err = lanes.print(out, order)
-		}
-		if err != nil {
-			return printed, err
-		}
-		printed += len(order.events)
-		orders.put(order)
+	err = pass.Run(recording, pass.Consumer{
+		Width: 2, // one chunk is sorted while the one before it is printed
+		Read: func(c *pass.Chunk) (pass.Merge, error) {
+			order := orders.sort(c.Chunk, o)
+			return func() error {
+				if err := lanes.print(out, order); err != nil {
+					return err
+				}
+				printed += len(order.events)
+				orders.put(order)
+				return nil
+			}, nil
+		},
+	})
+	if err != nil {
+		return printed, err
 	}
 	return printed, out.finish()
 }
@@ -82,7 +89,8 @@ func (d *document) write(events []byte) error {
 		if _, err := io.WriteString(d.w, d.open); err != nil {
 			return err
 		}
-		d.begun, events = true, events[len(d.separator):]
+		d.begun = true
+		events = events[len(d.separator):]
 	}
 	_, err := d.w.Write(events)
 	return err

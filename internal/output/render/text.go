@@ -6,7 +6,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
-	"github.com/jfrkit/jfrkit/internal/query/javaname"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // A textPrinter writes events for people: a field on each line, with its unit.
@@ -15,11 +15,11 @@ type textPrinter struct {
 	stackDepth int
 	zone       *time.Location
 	methods    constantCache
-	scratch    []byte
 }
 
 func (p *textPrinter) begin(c *wire.Chunk) {
-	p.Chunk, p.zone = c, time.FixedZone("", c.Meta.ZoneOffset)
+	p.Reader = value.NewReader(c)
+	p.zone = time.FixedZone("", c.Meta.ZoneOffset)
 	p.methods.reset()
 }
 
@@ -27,67 +27,65 @@ func (p *textPrinter) appendEvent(dst []byte, e wire.Event) ([]byte, error) {
 	p.start(dst, e)
 	dst = append(append(dst, display.Printable(e.Type.Name)...), ' ')
 	dst = p.appendStruct(dst, e.Value(), 0)
-	return append(dst, "\n\n"...), p.expansion.Err()
+	return append(dst, "\n\n"...), p.Expansion.Err()
 }
 
 func (p *textPrinter) appendStruct(dst []byte, v wire.Value, depth int) []byte {
 	dst = append(dst, "{\n"...)
-	fields, pos := v.Field.Type.Fields, v.Pos
-	for i := range fields {
-		dst = append(append(appendIndent(dst, depth+1), display.Printable(fields[i].Name)...), " = "...)
-		dst = append(p.appendValue(dst, p.Resolve(&fields[i], pos), depth+1), '\n')
-		pos = fields[i].Skip(p.Data, pos, len(p.Data))
+	for f, member := range p.Fields(v) {
+		dst = append(append(appendIndent(dst, depth+1), display.Printable(f.Name)...), " = "...)
+		dst = append(p.appendValue(dst, member, depth+1), '\n')
 	}
 	return append(appendIndent(dst, depth), '}')
 }
 
 func (p *textPrinter) appendValue(dst []byte, v wire.Value, depth int) []byte {
 	f := v.Field
-	if f == nil || !p.within(dst) {
+	if !p.within(dst) || !p.Available(v) {
 		return append(dst, notAvailable...)
 	}
 	if !f.Array && f.Type.Kind != wire.Struct {
 		return p.appendScalar(dst, v)
 	}
 	if v.Pool != nil {
-		if !p.enter(v.Pos) {
+		if !p.Enter(v) {
 			return append(dst, notAvailable...)
 		}
-		defer p.leave()
+		defer p.Leave()
 	}
 	if f.Array {
 		return p.appendArray(dst, v, depth, false)
 	}
 	switch f.Type.Modern {
-	case "java.lang.Thread":
+	case value.ThreadType:
 		return p.appendThread(dst, v)
-	case "java.lang.Class":
-		return append(dst, display.Printable(javaname.Class(p.Text(v, "name")))...)
-	case "jdk.types.ClassLoader":
-		if name := p.Text(v, "name"); name != "" {
+	case value.ClassType:
+		return append(dst, display.Printable(p.Name(v))...)
+	case value.ClassLoaderType:
+		if name := p.Text(p.Member(v, "name")); name != "" {
 			return append(dst, display.Printable(name)...)
 		}
 		return p.appendValue(dst, p.Member(v, "type"), depth)
-	case "jdk.types.Method":
+	case value.MethodType:
 		return p.appendMethod(dst, v)
-	case "jdk.types.StackFrame":
-		dst = p.appendMethod(dst, p.Member(v, "method"))
-		if line := p.Int(p.Member(v, "lineNumber")); line > 0 {
-			dst = strconv.AppendInt(append(dst, " line: "...), line, 10)
+	case value.StackFrameType:
+		frame := p.Frame(v)
+		dst = p.appendMethod(dst, frame.Method)
+		if frame.Line > 0 {
+			dst = strconv.AppendInt(append(dst, " line: "...), frame.Line, 10)
 		}
 		return dst
-	case "jdk.types.StackTrace":
-		if frames := p.Member(v, "frames"); frames.Field != nil && frames.Field.Array {
-			truncated := p.Member(v, "truncated")
-			return p.appendArray(dst, frames, depth, truncated.Is(wire.Bool) && p.Data[truncated.Pos] != 0)
+	case value.StackTraceType:
+		if stack := p.Stack(v); stack.Frames.IsArray() {
+			return p.appendArray(dst, stack.Frames, depth, stack.Truncated)
 		}
 	}
 	return p.appendStruct(dst, v, depth)
 }
 
+// appendArray writes an element on each line, and then "..." if there are more.
 func (p *textPrinter) appendArray(dst []byte, v wire.Value, depth int, more bool) []byte {
-	count, pos := wire.Varint(p.Data, v.Pos)
-	n := int(count)
+	n := p.Len(v)
 	if isFrame(v.Field.Type) && n > p.stackDepth {
 		n, more = p.stackDepth, true
 	}
@@ -95,9 +93,8 @@ func (p *textPrinter) appendArray(dst []byte, v wire.Value, depth int, more bool
 		return append(dst, "[]"...)
 	}
 	dst = append(dst, "[\n"...)
-	for ; n > 0 && p.within(dst); n-- {
-		dst = append(p.appendValue(appendIndent(dst, depth+1), p.Resolve(v.Field.Inner, pos), depth+1), '\n')
-		pos = v.Field.SkipElements(p.Data, pos, 1)
+	for element := range p.Elements(v, n) {
+		dst = append(p.appendValue(appendIndent(dst, depth+1), element, depth+1), '\n')
 	}
 	if more {
 		dst = append(appendIndent(dst, depth+1), "...\n"...)
@@ -106,13 +103,14 @@ func (p *textPrinter) appendArray(dst []byte, v wire.Value, depth int, more bool
 }
 
 func (p *textPrinter) appendThread(dst []byte, v wire.Value) []byte {
-	name, id := "javaName", "javaThreadId"
-	if p.Int(p.Member(v, id)) <= 0 {
-		name, id = "osName", "osThreadId"
+	dst = strconv.AppendQuoteToGraphic(dst, p.Text(p.ThreadName(v, value.ByKind)))
+	t := p.Thread(v)
+	if t.IsJava() {
+		dst = strconv.AppendInt(append(dst, " (javaThreadId = "...), t.JavaID, 10)
+	} else {
+		dst = strconv.AppendInt(append(dst, " (osThreadId = "...), t.OSID, 10)
 	}
-	dst = strconv.AppendQuoteToGraphic(dst, p.Text(v, name))
-	dst = strconv.AppendInt(append(dst, " ("+id+" = "...), p.Int(p.Member(v, id)), 10)
-	if virtual := p.Member(v, "virtual"); virtual.Is(wire.Bool) && p.Data[virtual.Pos] != 0 {
+	if t.Virtual {
 		dst = append(dst, ", virtual"...)
 	}
 	return append(dst, ')')
@@ -127,8 +125,7 @@ func (p *textPrinter) appendMethod(dst []byte, v wire.Value) []byte {
 		return append(dst, text...)
 	}
 	start := len(dst)
-	name := javaname.Method(p.Text(p.Member(v, "type"), "name"), p.Text(v, "name"), p.Text(v, "descriptor"))
-	dst = append(dst, display.Printable(name)...)
+	dst = append(dst, display.Printable(p.Method(v).String())...)
 	p.methods.put(id, dst[start:])
 	return dst
 }

@@ -6,14 +6,13 @@ import (
 	"strings"
 )
 
-// Globs is a flag that takes comma-separated patterns, in which * and ? are the only wildcards.
-// It may be given more than once.
+// Globs are patterns in which * and ? are the only wildcards.
 type Globs struct {
 	texts    []string
 	patterns []*regexp.Regexp
 }
 
-// Set implements pflag.Value.
+// Set adds the patterns of a comma-separated list.
 func (g *Globs) Set(list string) error {
 	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
 	for text := range strings.SplitSeq(list, ",") {
@@ -22,17 +21,15 @@ func (g *Globs) Set(list string) error {
 		if err != nil {
 			return err
 		}
-		g.texts, g.patterns = append(g.texts, text), append(g.patterns, pattern)
+		g.texts = append(g.texts, text)
+		g.patterns = append(g.patterns, pattern)
 	}
 	return nil
 }
 
 func (g *Globs) String() string { return strings.Join(g.texts, ",") }
 
-// Type implements pflag.Value.
-func (*Globs) Type() string { return "patterns" }
-
-// Empty reports whether the flag was not given.
+// Empty reports whether there is no pattern.
 func (g *Globs) Empty() bool { return len(g.patterns) == 0 }
 
 // Match reports whether any pattern matches the whole of text.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
@@ -65,23 +66,24 @@ func Bytes(recording []byte, consumers Consumers) (*Report, error) {
 // Read checks every chunk of r, which must pass its damage to [Checker.Damage].
 func (k *Checker) Read(r *jfrreader.Reader) (*Report, error) {
 	defer k.parser.stop()
-	for chunk, err := range r.Chunks() {
-		if err != nil {
-			return nil, err
-		}
-		c := wire.Of(chunk)
-		k.survey.take(c, k.jdk.reusesMetadata(c))
-		k.checkFormat(c)
-		k.checkJDK(c)
-		k.checkJMC(c)
-		if k.consumers&JFRParser != 0 {
-			if err := k.checkJFRParser(c); err != nil {
-				return nil, fmt.Errorf("running jfr-parser: %w", err)
-			}
-		}
-		k.metadata = c.Meta
+	if err := pass.Run(r, pass.InOrder(func(c *pass.Chunk) error { return k.checkChunk(c.Chunk) })); err != nil {
+		return nil, err
 	}
 	return newReport(k.consumers, k.findings), nil
+}
+
+func (k *Checker) checkChunk(c *wire.Chunk) error {
+	k.survey.take(c, k.jdk.reusesMetadata(c))
+	k.checkFormat(c)
+	k.checkJDK(c)
+	k.checkJMC(c)
+	if k.consumers&JFRParser != 0 {
+		if err := k.checkJFRParser(c); err != nil {
+			return fmt.Errorf("running jfr-parser: %w", err)
+		}
+	}
+	k.metadata = c.Meta
+	return nil
 }
 
 // A rule is a fault and what it does to some consumers.
@@ -97,7 +99,8 @@ func (k *Checker) report(r rule, offset int64, format string, args ...any) {
 }
 
 func (k *Checker) reportPlaces(r rule, offset int64, places int, message string) {
-	if r.consumers &= k.consumers; r.consumers == 0 || places == 0 {
+	r.consumers &= k.consumers
+	if r.consumers == 0 || places == 0 {
 		return
 	}
 	i := slices.IndexFunc(k.findings, func(f Finding) bool { return rule{f.Rule, f.Effect, f.Consumers} == r })

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Consumers is a set of programs that read recordings. It is also a flag.
+// Consumers is a set of programs that read recordings.
 type Consumers uint8
 
 // The consumers, and sets of them.
@@ -52,7 +52,7 @@ func (set Consumers) String() string { return strings.Join(set.names(), ",") }
 // MarshalJSON writes the set as an array of names.
 func (set Consumers) MarshalJSON() ([]byte, error) { return json.Marshal(set.names()) }
 
-// Set implements pflag.Value. It adds the consumers in a comma-separated list.
+// Set adds the consumers in a comma-separated list.
 func (set *Consumers) Set(list string) error {
 	for name := range strings.SplitSeq(list, ",") {
 		var named Consumers
@@ -68,6 +68,3 @@ func (set *Consumers) Set(list string) error {
 	}
 	return nil
 }
-
-// Type implements pflag.Value.
-func (*Consumers) Type() string { return "names" }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // A trait is something in a value, or in the constants that it reaches, that troubles a consumer.
@@ -38,12 +39,13 @@ func (d *digest) add(v uint64) { d.sum = maphash.Comparable(seed, [2]uint64{d.su
 
 var seed = maphash.MakeSeed()
 
-// A survey finds the traits of the events in one chunk after another.
+// A survey finds the traits of the events in one chunk after another. It steps through
+// the bytes itself, since it is about the keys and encodings that package value hides.
 type survey struct {
 	hits          [traits]hit
 	pooledStrings int // inside constants
 
-	c         *wire.Chunk
+	c         *value.Reader
 	constants [][]constant // by type index and entry
 	depth     int
 	text      []byte
@@ -71,7 +73,8 @@ type lookup struct {
 }
 
 func (s *survey) take(c *wire.Chunk, sameParsers bool) {
-	s.c, s.hits, s.pooledStrings = c, [traits]hit{}, 0
+	s.c = value.NewReader(c)
+	s.hits, s.pooledStrings = [traits]hit{}, 0
 	if !sameParsers {
 		s.repeated = make(map[uint64][]lookup)
 	}
@@ -83,7 +86,8 @@ func (s *survey) take(c *wire.Chunk, sameParsers bool) {
 	for e := range c.Events() {
 		for found := s.event(e); found != 0; found &= found - 1 {
 			h := &s.hits[bits.TrailingZeros16(found)]
-			if h.events++; h.events == 1 {
+			h.events++
+			if h.events == 1 {
 				h.first = e
 			}
 		}
@@ -106,7 +110,8 @@ func (s *survey) carryOver() map[constantID]uint64 {
 	for _, t := range s.c.Meta.Types {
 		for _, e := range s.c.Pool(t).Entries {
 			id := constantID{t.ID, e.Key}
-			if held[id] = s.constant(t, e.Key).sum; s.carried[id] != 0 {
+			held[id] = s.constant(t, e.Key).sum
+			if s.carried[id] != 0 {
 				held[id] = s.carried[id]
 			}
 		}
@@ -164,7 +169,7 @@ func (s *survey) constant(t *wire.Type, key uint64) digest {
 	if old := s.carried[constantID{t.ID, key}]; old != 0 && old != k.sum && k.traits&(1<<cyclic) == 0 {
 		k.mark(stale)
 	}
-	if t.Modern == "jdk.types.StackTrace" && !s.printable(wire.Value{Field: &t.Self, Pos: int(pool.Entries[i].Start)}) {
+	if t.Modern == value.StackTraceType && !s.printable(wire.Value{Field: &t.Self, Pos: int(pool.Entries[i].Start)}) {
 		k.mark(brokenFrame)
 	}
 	k.done = true
@@ -177,12 +182,15 @@ func (s *survey) value(d *digest, f *wire.Field, p int) int {
 	switch t := f.Type; {
 	case f.Array:
 		var n uint64
-		if n, p = wire.Varint(b, p); n > 0 && t.Modern != "jdk.types.StackFrame" {
-			if d.mark(plainArray); f.Pooled && t.Kind == wire.Struct && !t.Simple {
+		n, p = wire.Varint(b, p)
+		if n > 0 && t.Modern != value.StackFrameType {
+			d.mark(plainArray)
+			if f.Pooled && t.Kind == wire.Struct && !t.Simple {
 				d.mark(pooledArray)
 			}
 		}
-		for d.add(n); n > 0; n-- {
+		d.add(n)
+		for range n {
 			p = s.value(d, f.Inner, p)
 		}
 		return p
@@ -237,19 +245,13 @@ func (s *survey) string(d *digest, t *wire.Type, p int) int {
 // printable reports whether jfr print can put the frames that it shows by default into words.
 func (s *survey) printable(stack wire.Value) bool {
 	const shown = 5
-	c := s.c
-	frames := c.Member(stack, "frames")
-	if frames.Field == nil || !frames.Field.Array {
-		return true
-	}
-	n, p := wire.Varint(c.Data, frames.Pos)
-	for range min(n, shown) {
-		method := c.Member(c.Resolve(frames.Field.Inner, p), "method")
-		s.text = c.AppendString(s.text[:0], c.Member(method, "descriptor"))
-		if c.Member(method, "type").Field == nil || bytes.LastIndexByte(s.text, ')') < 1 {
+	r := s.c
+	r.Expansion.Reset(0)
+	for frame := range r.Frames(r.Stack(stack), shown) {
+		s.text = r.AppendString(s.text[:0], r.Member(frame.Method, "descriptor"))
+		if r.Member(frame.Method, "type").Field == nil || bytes.LastIndexByte(s.text, ')') < 1 {
 			return false
 		}
-		p = frames.Field.SkipElements(c.Data, p, 1)
 	}
 	return true
 }

@@ -6,10 +6,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/spf13/pflag"
-
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // A Filter says what to leave out. As in the JDK's jfr scrub, an event stays only if it passes every rule.
@@ -34,39 +33,46 @@ type pattern struct {
 	matched atomic.Bool // some event
 }
 
-// AddFlags adds the JDK's include and exclude flags, --from, --to and --secrets.
-func (f *Filter) AddFlags(flags *pflag.FlagSet) {
-	for _, subject := range []struct {
-		name, usage string
-		rules       *[]*rule
-		globs       func(*pattern) *filter.Globs
-	}{
-		{"events", "these event types, by full or simple name: 'Socket*,jdk.CPULoad'", &f.typeRules, func(p *pattern) *filter.Globs { return &p.types.Events }},
-		{"categories", "these categories, by name or acronym: 'GC,JVM'", &f.typeRules, func(p *pattern) *filter.Globs { return &p.types.Categories }},
-		{"threads", "the events of these threads, by Java name: 'main,pool-*'", &f.threadRules, func(p *pattern) *filter.Globs { return &p.threads }},
-	} {
-		for _, mode := range [][2]string{{"include-", "keep only "}, {"exclude-", "drop "}} {
-			name := mode[0] + subject.name
-			flags.Func(name, mode[1]+subject.usage+" (comma-separated `patterns`)", func(list string) error {
-				r := &rule{flag: name, include: mode[0] == "include-"}
-				*subject.rules = append(*subject.rules, r)
-				for text := range strings.SplitSeq(list, ",") {
-					p := &pattern{text: strings.TrimSpace(text)}
-					if err := subject.globs(p).Set(text); err != nil {
-						return err
-					} else if p.text != "" {
-						r.patterns = append(r.patterns, p)
-					}
-				}
-				if len(r.patterns) == 0 {
-					return errors.New("it names no pattern")
-				}
-				return nil
-			})
+// A Subject is what the patterns of a rule are matched against.
+type Subject string
+
+// The subjects.
+const (
+	Events     Subject = "events"
+	Categories Subject = "categories"
+	Threads    Subject = "threads"
+)
+
+// Include adds a rule that keeps only what matches one of the comma-separated patterns.
+func (f *Filter) Include(subject Subject, list string) error {
+	return f.add(&rule{flag: "include-" + string(subject), include: true}, subject, list)
+}
+
+// Exclude adds a rule that drops what matches one of the comma-separated patterns.
+func (f *Filter) Exclude(subject Subject, list string) error {
+	return f.add(&rule{flag: "exclude-" + string(subject)}, subject, list)
+}
+
+func (f *Filter) add(r *rule, subject Subject, list string) error {
+	for text := range strings.SplitSeq(list, ",") {
+		p := &pattern{text: strings.TrimSpace(text)}
+		globs := map[Subject]*filter.Globs{Events: &p.types.Events, Categories: &p.types.Categories, Threads: &p.threads}
+		if err := globs[subject].Set(text); err != nil {
+			return err
+		}
+		if p.text != "" {
+			r.patterns = append(r.patterns, p)
 		}
 	}
-	f.Window.AddFlags(flags)
-	flags.BoolVar(&f.Secrets, "secrets", false, "drop the environment, system properties, command lines, string flags, agent options and processes")
+	switch {
+	case len(r.patterns) == 0:
+		return errors.New("it names no pattern")
+	case subject == Threads:
+		f.threadRules = append(f.threadRules, r)
+	default:
+		f.typeRules = append(f.typeRules, r)
+	}
+	return nil
 }
 
 // Empty reports whether f keeps every event as it is.
@@ -105,17 +111,14 @@ func passes(rules []*rule, match func(*pattern) bool) bool {
 
 // keepsType reports whether events of type t, of which m's chunk has some, may stay.
 func (f *Filter) keepsType(m *wire.Metadata, t *wire.Type) bool {
-	return passes(f.typeRules, func(p *pattern) bool {
-		modern := *m.Describe(t)
-		modern.Name = t.Modern
-		return p.types.Match(m.Describe(t)) || p.types.Match(&modern)
-	}) && (!f.Secrets || !slices.Contains(secretEvents, t.Modern))
+	return passes(f.typeRules, func(p *pattern) bool { return p.types.Match(m, t) }) &&
+		(!f.Secrets || !slices.Contains(secretEvents, t.Modern))
 }
 
 // A chunkFilter is a Filter applied to one chunk. A nil Filter keeps everything.
 type chunkFilter struct {
 	*Filter
-	chunk   *wire.Chunk
+	values  *value.Reader
 	types   []verdict           // by Type.Index
 	threads map[wire.Value]bool // whether each passes
 	text    []byte
@@ -130,7 +133,7 @@ const (
 )
 
 func (f *Filter) forChunk(c *wire.Chunk) *chunkFilter {
-	cf := &chunkFilter{Filter: f, chunk: c, types: make([]verdict, len(c.Counts)), threads: make(map[wire.Value]bool)}
+	cf := &chunkFilter{Filter: f, values: value.NewReader(c), types: make([]verdict, len(c.Counts)), threads: make(map[wire.Value]bool)}
 	for i, t := range c.Meta.Types {
 		switch {
 		case f == nil || c.Counts[i].Records == 0:
@@ -150,21 +153,21 @@ func (f *chunkFilter) keeps(e wire.Event) bool {
 
 func (f *chunkFilter) keepsThis(e wire.Event) bool {
 	if f.Secrets && e.Type.Modern == settingEvent {
-		f.text = f.chunk.AppendString(f.text[:0], f.chunk.Member(e.Value(), "name"))
+		f.text = f.values.AppendString(f.text[:0], f.values.Member(e.Value(), "name"))
 		if !slices.Contains(harmlessSettings, string(f.text)) {
 			return false
 		}
 	}
-	return (len(f.threadRules) == 0 || f.keepsThread(e)) && f.Window.OverlapsEvent(f.chunk, e)
+	return (len(f.threadRules) == 0 || f.keepsThread(e)) && f.Window.OverlapsEvent(f.values.Chunk, e)
 }
 
 // keepsThread goes by eventThread alone, as the JDK does. A thread without a Java name matches nothing.
 func (f *chunkFilter) keepsThread(e wire.Event) bool {
-	thread := f.chunk.Member(e.Value(), "eventThread")
+	thread := f.values.Member(e.Value(), "eventThread")
 	pass, known := f.threads[thread]
 	if !known {
-		name := f.chunk.Member(thread, "javaName")
-		f.text = f.chunk.AppendString(f.text[:0], name)
+		name := f.values.ThreadName(thread, value.JavaOnly)
+		f.text = f.values.AppendString(f.text[:0], name)
 		pass = passes(f.threadRules, func(p *pattern) bool { return name.IsString() && p.threads.Match(string(f.text)) })
 		f.threads[thread] = pass
 	}

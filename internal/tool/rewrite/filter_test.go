@@ -9,20 +9,35 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
-
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/testing/faulty"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/internal/tool/check"
 )
 
+// parseFilter makes a filter of flags as the JDK's jfr scrub takes them, so that one list serves both tools.
 func parseFilter(t testing.TB, args ...string) *Filter {
 	t.Helper()
-	f, flags := new(Filter), pflag.NewFlagSet("scrub", pflag.ContinueOnError)
-	f.AddFlags(flags)
-	if err := flags.Parse(args); err != nil {
-		t.Fatal(err)
+	f := new(Filter)
+	for ; len(args) > 0; args = args[1:] {
+		verb, subject, _ := strings.Cut(strings.TrimPrefix(args[0], "--"), "-")
+		if verb == "secrets" {
+			f.Secrets = true
+			continue
+		}
+		args = args[1:]
+		switch verb {
+		case "include":
+			testenv.Must(t, f.Include(Subject(subject), args[0]))
+		case "exclude":
+			testenv.Must(t, f.Exclude(Subject(subject), args[0]))
+		case "from":
+			testenv.Must(t, f.Window.From.Set(args[0]))
+		case "to":
+			testenv.Must(t, f.Window.To.Set(args[0]))
+		default:
+			t.Fatalf("unknown flag --%s", verb)
+		}
 	}
 	return f
 }

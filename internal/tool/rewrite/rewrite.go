@@ -14,12 +14,11 @@ package rewrite
 import (
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
-	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
 
 // A Rewriter writes one recording. It is not safe for concurrent use.
@@ -54,27 +53,23 @@ func New(w io.Writer, filter *Filter) *Rewriter {
 	return rw
 }
 
-// Add appends the chunks of r.
-func (rw *Rewriter) Add(r *jfrreader.Reader) error {
+// Add appends the chunks of a recording.
+func (rw *Rewriter) Add(recording pass.Source) error {
 	// Writing is serial, so more goroutines would mostly hold more chunks in memory.
-	const mostWorkers = 2
-	for s, err := range jfrreader.MapChunks(r, min(runtime.GOMAXPROCS(0), mostWorkers), func(chunk *jfrreader.Chunk) (*selection, error) {
-		c, s := wire.Of(chunk), rw.selections.Get().(*selection)
-		s.make(c, rw.layouts.get(c.Meta, rw.filter != nil && rw.filter.Secrets), rw.filter)
-		if s.inlined > growthLimit(c) {
-			return nil, fmt.Errorf("chunk at offset %d: %w: its pooled strings expand to more than %d MiB", c.Offset, wire.ErrLimit, growthLimit(c)>>20)
-		}
-		return s, nil
-	}) {
-		if err == nil {
-			err = rw.write(s)
-		}
-		if err != nil {
-			return err
-		}
-		rw.selections.Put(s)
+	return pass.Run(recording, pass.Consumer{Width: 2, Read: rw.read})
+}
+
+// read makes the selection for a chunk, and returns what writes it.
+func (rw *Rewriter) read(c *pass.Chunk) (pass.Merge, error) {
+	s := rw.selections.Get().(*selection)
+	s.make(c.Chunk, rw.layouts.get(c.Meta, rw.filter != nil && rw.filter.Secrets), rw.filter)
+	if limit := growthLimit(c.Chunk); s.inlined > limit {
+		return nil, fmt.Errorf("chunk at offset %d: %w: its pooled strings expand to more than %d MiB", c.Offset, wire.ErrLimit, limit>>20)
 	}
-	return nil
+	return func() error {
+		defer rw.selections.Put(s)
+		return rw.write(s)
+	}, nil
 }
 
 func (rw *Rewriter) write(s *selection) error {

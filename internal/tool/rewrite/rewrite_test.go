@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 	"github.com/jfrkit/jfrkit/internal/testing/craft"
 	"github.com/jfrkit/jfrkit/internal/testing/faulty"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
@@ -79,13 +81,11 @@ func eachChunk(t testing.TB, recording []byte, f func(*wire.Chunk)) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for chunk, err := range r.Chunks() {
-		if err != nil {
-			t.Fatal(err)
-		}
-		wire.Of(chunk).IndexPools()
-		f(wire.Of(chunk))
-	}
+	testenv.Must(t, pass.Run(r, pass.InOrder(func(c *pass.Chunk) error {
+		c.IndexPools()
+		f(c.Chunk)
+		return nil
+	})))
 }
 
 func TestRepairsFaults(t *testing.T) {
@@ -152,7 +152,7 @@ func TestSettingsNameTheSameTypes(t *testing.T) {
 	var named []string
 	eachChunk(t, rewritten(t, nil, faulty.Join(first, second)), func(c *wire.Chunk) {
 		for e := range c.Events() {
-			id, _ := wire.Varint(c.Data, c.Member(e.Value(), "id").Pos)
+			id, _ := wire.Varint(c.Data, value.NewReader(c).Member(e.Value(), "id").Pos)
 			named = append(named, c.Meta.Type(id).Name)
 		}
 	})
@@ -202,9 +202,9 @@ func TestLongChainOfConstants(t *testing.T) {
 	}
 	c := faulty.Single(faulty.Times+" first:*test.Link", 2000, 0, 1).With([]string{"30 test.Link next:*test.Link"}, chain)
 	eachChunk(t, rewritten(t, new(Filter), faulty.Join(c, c)), func(c *wire.Chunk) {
-		n := 0
+		n, r := 0, value.NewReader(c)
 		for e := range c.Events() {
-			for v := c.Member(e.Value(), "first"); v.Field != nil && n <= links; v = c.Member(v, "next") {
+			for v := r.Member(e.Value(), "first"); v.Field != nil && n <= links; v = r.Member(v, "next") {
 				n++
 			}
 		}

@@ -15,7 +15,7 @@ import (
 	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/output/export"
-	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
 
 // A Tree is one export into a directory.
@@ -44,7 +44,7 @@ type Outcome struct {
 }
 
 // Add stages the tables of a recording, whose recording column holds name.
-func (t *Tree) Add(r *jfrreader.Reader, name string, o *export.Options) (Outcome, error) {
+func (t *Tree) Add(r pass.Source, name string, o *export.Options) (Outcome, error) {
 	rec := newRecording(t.stage, t.limits)
 	var err error
 	if rec.digest, err = export.Tables(r, name, o, rec); err == nil {

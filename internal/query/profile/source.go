@@ -1,58 +1,18 @@
-package pprof
+package profile
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
-
-// A Kind is a kind of profile.
-type Kind struct {
-	Name          string
-	count, weight valueType
-}
-
-type valueType struct{ name, unit string }
-
-var (
-	cpu    = &Kind{"cpu", valueType{"samples", "count"}, valueType{"cpu", "nanoseconds"}}
-	wall   = &Kind{"wall", valueType{"samples", "count"}, valueType{"wall", "nanoseconds"}}
-	alloc  = &Kind{"alloc", valueType{"samples", "count"}, valueType{"alloc_space", "bytes"}}
-	lock   = &Kind{"lock", valueType{"contentions", "count"}, valueType{"delay", "nanoseconds"}}
-	malloc = &Kind{"malloc", valueType{"samples", "count"}, valueType{"malloc_space", "bytes"}}
-)
-
-// kinds are the kinds of profile, in the order in which the default is chosen.
-var kinds = []*Kind{cpu, wall, alloc, lock, malloc}
-
-// KindNames lists the names of kinds for a message.
-func KindNames() string {
-	var names []string
-	for _, k := range kinds {
-		names = append(names, k.Name)
-	}
-	return strings.Join(names, ", ")
-}
-
-// KindNamed returns the kind of that name, or nil for the empty name.
-func KindNamed(name string) (*Kind, error) {
-	if i := slices.IndexFunc(kinds, func(k *Kind) bool { return k.Name == name }); i >= 0 {
-		return kinds[i], nil
-	}
-	if name == "" {
-		return nil, nil
-	}
-	return nil, fmt.Errorf("unknown profile %q; want one of %s", name, KindNames())
-}
 
 // A source is a set of event types that together make a profile. Two sources of
 // one kind measure the same thing, so only one of them counts for any stretch of time.
 type source struct {
 	kind     *Kind
-	producer producer // zero for any
+	producer pass.Producer // zero for any
 	events   map[string]weigher
 }
 
@@ -63,26 +23,26 @@ const executionSample = "jdk.ExecutionSample"
 
 // sources are listed best first within each kind.
 var sources = []*source{
-	{cpu, asyncProfiler, map[string]weigher{executionSample: asyncCPU}},
-	{cpu, 0, map[string]weigher{"datadog.ExecutionSample": datadogTime}},
-	{cpu, 0, map[string]weigher{"jdk.CPUTimeSample": timespan("samplingPeriod")}},
-	{cpu, jdk, map[string]weigher{executionSample: periodic}},
+	{CPU, pass.AsyncProfiler, map[string]weigher{executionSample: asyncCPU}},
+	{CPU, 0, map[string]weigher{"datadog.ExecutionSample": datadogTime}},
+	{CPU, 0, map[string]weigher{"jdk.CPUTimeSample": timespan("samplingPeriod")}},
+	{CPU, pass.JDK, map[string]weigher{executionSample: periodic}},
 
-	{wall, asyncProfiler, map[string]weigher{
+	{Wall, pass.AsyncProfiler, map[string]weigher{
 		executionSample:              asyncWall,
 		"profiler.WallClockSample":   asyncBatch("samples"),
 		"profiler.WallClockSleeping": asyncBatch("samplesCount"),
 	}},
-	{wall, 0, map[string]weigher{"datadog.MethodSample": datadogTime}},
-	{wall, jdk, map[string]weigher{executionSample: periodic, "jdk.NativeMethodSample": periodic}},
+	{Wall, 0, map[string]weigher{"datadog.MethodSample": datadogTime}},
+	{Wall, pass.JDK, map[string]weigher{executionSample: periodic, "jdk.NativeMethodSample": periodic}},
 
-	{alloc, 0, map[string]weigher{"jdk.ObjectAllocationInNewTLAB": newTLAB, "jdk.ObjectAllocationOutsideTLAB": amount("allocationSize")}},
-	{alloc, 0, map[string]weigher{"jdk.ObjectAllocationSample": amount("weight")}},
-	{alloc, 0, map[string]weigher{"datadog.ObjectSample": datadogAllocation}},
+	{Alloc, 0, map[string]weigher{"jdk.ObjectAllocationInNewTLAB": newTLAB, "jdk.ObjectAllocationOutsideTLAB": amount("allocationSize")}},
+	{Alloc, 0, map[string]weigher{"jdk.ObjectAllocationSample": amount("weight")}},
+	{Alloc, 0, map[string]weigher{"datadog.ObjectSample": datadogAllocation}},
 
-	{lock, 0, map[string]weigher{"jdk.JavaMonitorEnter": timespan("duration"), "jdk.ThreadPark": timespan("duration")}},
+	{Lock, 0, map[string]weigher{"jdk.JavaMonitorEnter": timespan("duration"), "jdk.ThreadPark": timespan("duration")}},
 
-	{malloc, 0, map[string]weigher{"profiler.Malloc": amount("size")}},
+	{Malloc, 0, map[string]weigher{"profiler.Malloc": amount("size")}},
 }
 
 func amount(field string) weigher {
@@ -91,11 +51,7 @@ func amount(field string) weigher {
 
 func timespan(field string) weigher {
 	return func(c *chunk, e wire.Event) (int64, int64) {
-		v := c.Member(e.Value(), field)
-		if v.Field == nil {
-			return 1, 0
-		}
-		return 1, int64(c.Clock.Duration(c.Int(v), v.Field.Unit))
+		return 1, int64(c.Duration(c.Member(e.Value(), field)))
 	}
 }
 
@@ -153,20 +109,19 @@ func datadogTime(c *chunk, e wire.Event) (int64, int64) {
 func datadogAllocation(c *chunk, e wire.Event) (int64, int64) {
 	objects := 1.0
 	if v := c.Member(e.Value(), "weight"); v.Is(wire.Float) {
-		objects, _ = v.Field.Float(c.Data, v.Pos)
+		objects = c.Float(v)
 	}
 	return 1, product(objects, c.integer(e, "size"))
 }
 
 // product stops at the largest int64, and is 0 rather than negative or NaN.
 func product(x float64, n int64) int64 {
-	if x *= float64(n); x >= math.MaxInt64 {
+	x *= float64(n)
+	switch {
+	case x >= math.MaxInt64:
 		return math.MaxInt64
-	} else if x > 0 {
+	case x > 0:
 		return int64(math.Round(x))
 	}
 	return 0
 }
-
-// sum adds two values that are not negative, stopping at the largest int64.
-func sum(a, b int64) int64 { return int64(min(uint64(a)+uint64(b), math.MaxInt64)) }

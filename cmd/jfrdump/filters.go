@@ -1,0 +1,20 @@
+package main
+
+import (
+	"github.com/spf13/pflag"
+
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/query/filter"
+)
+
+// addTypeFlags adds --events and --categories.
+func addTypeFlags(flags *pflag.FlagSet, types *filter.Types) {
+	flags.Var(cli.Typed(&types.Events, "patterns"), "events", "only these event types, by full or simple name: 'GCPhase*,jdk.CPULoad'")
+	flags.Var(cli.Typed(&types.Categories, "patterns"), "categories", "only these categories, by name or acronym: 'GC,JVM'")
+}
+
+// addWindowFlags adds --from and --to.
+func addWindowFlags(flags *pflag.FlagSet, window *filter.Window) {
+	flags.Var(cli.Typed(&window.From, "time"), "from", "leave out what ends before this time: 90s or 2m30s into the recording, or 2026-01-31T12:00:00Z")
+	flags.Var(cli.Typed(&window.To, "time"), "to", "leave out what starts after this time")
+}

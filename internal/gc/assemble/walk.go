@@ -1,0 +1,44 @@
+package assemble
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+// Walk makes one pass over a recording, and calls visit for each collection until it returns an error.
+// The other consumers share the pass, and each has seen a chunk before its collections are visited.
+// Walk returns the JVMs that wrote the recording. If reading fails, it first visits what it has read.
+func Walk(recording pass.Source, visit func(*timeline.Collection) error, others ...pass.Consumer) ([]*timeline.JVM, error) {
+	return newAssembler(visit).walk(recording, others)
+}
+
+// Scan is [Walk] for a visit that keeps few of the spans, which are most of what Walk allocates.
+// The Spans of a pause are valid only during the call. To keep them, replace them with a clone.
+func Scan(recording pass.Source, visit func(*timeline.Collection) error, others ...pass.Consumer) ([]*timeline.JVM, error) {
+	a := newAssembler(visit)
+	a.builder.lendsSpans = true
+	return a.walk(recording, others)
+}
+
+func (a *assembler) walk(recording pass.Source, others []pass.Consumer) ([]*timeline.JVM, error) {
+	var visitErr error
+	collections := pass.Consumer{
+		Width:   2, // visiting is serial, so more readers would only hold more chunks
+		History: true,
+		Read: func(c *pass.Chunk) (pass.Merge, error) {
+			p := readPart(c)
+			return func() error {
+				visitErr = a.add(p)
+				return visitErr
+			}, nil
+		},
+	}
+	err := pass.Run(recording, append(slices.Clip(others), collections)...)
+	if visitErr == nil {
+		visitErr = a.flush()
+	}
+	return a.jvms(), cmp.Or(visitErr, err)
+}

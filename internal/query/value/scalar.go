@@ -1,0 +1,127 @@
+package value
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+)
+
+// Available reports whether v holds a value. JFR has null only for strings and constants.
+// For a number it records "not available" as the lowest int or long, as NaN, or as minus infinity.
+func (r *Reader) Available(v wire.Value) bool {
+	switch f := v.Field; {
+	case f == nil:
+		return false
+	case v.Is(wire.Float) || v.Is(wire.Double):
+		x := r.Float(v)
+		return !math.IsNaN(x) && !math.IsInf(x, -1)
+	case v.Is(wire.Int) || v.Is(wire.Long):
+		return available(f, r.Int(v))
+	}
+	return true
+}
+
+// available is [Reader.Available] for the value n of the integer field f.
+func available(f *wire.Field, n int64) bool {
+	if n == wire.NotAvailable {
+		return f.Unsigned && f.Time == wire.NotTime // then it is simply 2^63
+	}
+	return n != math.MinInt32 || f.Type.Kind != wire.Int
+}
+
+// Bool returns a boolean.
+func (r *Reader) Bool(v wire.Value) bool { return v.Is(wire.Bool) && r.Data[v.Pos] != 0 }
+
+// Int returns an integer as it is recorded, in the unit of its field.
+func (r *Reader) Int(v wire.Value) int64 {
+	if v.Field == nil || v.Field.Array || !v.Field.Type.Kind.IsInteger() {
+		return 0
+	}
+	n, _ := v.Field.Integer(r.Data, v.Pos)
+	return n
+}
+
+// Char returns a char, which may be half of a surrogate pair.
+func (r *Reader) Char(v wire.Value) rune {
+	if !v.Is(wire.Char) {
+		return 0
+	}
+	unit, _ := v.Field.Integer(r.Data, v.Pos)
+	return rune(unit)
+}
+
+// Float returns a float or a double.
+func (r *Reader) Float(v wire.Value) float64 {
+	if !v.Is(wire.Float) && !v.Is(wire.Double) {
+		return 0
+	}
+	x, _ := v.Field.Float(r.Data, v.Pos)
+	return x
+}
+
+// Time returns an integer as a timestamp in UTC. Without a declared unit it counts ticks, as in the JDK.
+func (r *Reader) Time(v wire.Value) time.Time {
+	if v.Field == nil {
+		return time.Time{}
+	}
+	return r.Clock.Time(r.Int(v), v.Field.Unit)
+}
+
+// Duration returns an integer as a timespan. Without a declared unit it counts ticks, as in the JDK.
+func (r *Reader) Duration(v wire.Value) time.Duration {
+	if v.Field == nil {
+		return 0
+	}
+	return r.Clock.Duration(r.Int(v), v.Field.Unit)
+}
+
+// When returns the start and the duration of the event of type t whose fields begin at position p.
+// The start is the zero time if the event has none.
+func When(c *wire.Chunk, t *wire.Type, p int) (start time.Time, d time.Duration) {
+	recordedStart, recordedDuration := t.Ticks(c.Data, p)
+	if t.Start != nil {
+		start = c.Clock.Time(recordedStart, t.Start.Unit)
+	}
+	if t.Duration != nil {
+		d = c.Clock.Duration(recordedDuration, t.Duration.Unit)
+	}
+	return start, d
+}
+
+// Text returns a string as valid UTF-8.
+func (r *Reader) Text(v wire.Value) string {
+	r.scratch = r.AppendString(r.scratch[:0], v)
+	return string(r.scratch)
+}
+
+// ShortText is [Reader.Text] for a name that will be kept, cut to 1 KiB. Real names are
+// shorter, but a few bytes of keys can refer to one huge string any number of times.
+func (r *Reader) ShortText(v wire.Value) string {
+	const longest = 1 << 10
+	if !v.IsString() {
+		return ""
+	}
+	if text, ok := r.shortTexts[v.Pos]; ok {
+		return text
+	}
+	text := r.Text(v)
+	cut := len(text) > longest
+	if cut {
+		text = strings.ToValidUTF8(text[:longest], "") + "..."
+	}
+	if cut || v.Pool != nil {
+		r.shortTexts[v.Pos] = text
+	}
+	return text
+}
+
+// hasText reports whether v is a string that is not empty, without decoding it.
+func (r *Reader) hasText(v wire.Value) bool {
+	if !v.IsString() || r.Data[v.Pos] == wire.StringEmpty {
+		return false
+	}
+	length, _ := wire.Varint(r.Data, v.Pos+1)
+	return length > 0
+}
