@@ -6,6 +6,8 @@ import (
 )
 
 // A Cell is one value. The zero Cell is null. It is small enough to be passed in registers.
+//
+// A null cell or a figure may also have Text, which people then see in its place. Programs never do.
 type Cell struct {
 	Valid bool
 	Bits  uint64
@@ -36,6 +38,12 @@ func TimeCell(t time.Time) Cell {
 		return Cell{}
 	}
 	return IntCell(t.UnixMicro())
+}
+
+// ShownAs returns c, which is null or a figure, with the text that people see in its place.
+func (c Cell) ShownAs(text string) Cell {
+	c.Text = text
+	return c
 }
 
 // NullIfZero is for values of which zero, or the empty string, means "not recorded".

@@ -2,12 +2,34 @@
 // raw figures, and package tabular writes them as text, JSON, CSV or Markdown.
 package table
 
+// A Table is rows of cells under headings. Its first column of
+// kind [Text] names the rows: it is indented, and cut if room is short.
+type Table struct {
+	Columns []Column
+	Rows    []Row
+}
+
+// Add appends a row. If there are fewer cells than columns, the rest are null.
+func (t *Table) Add(cells ...Cell) { t.AddNested(0, cells...) }
+
+// AddNested is like [Table.Add], for a row of a tree.
+func (t *Table) AddNested(depth int, cells ...Cell) {
+	row := Row{Cells: make([]Cell, len(t.Columns)), Depth: depth}
+	copy(row.Cells[:len(cells)], cells) // panics if there are too many
+	t.Rows = append(t.Rows, row)
+}
+
 // A Column describes the cells under one heading.
 type Column struct {
 	Name string
 	Kind Kind
 	Unit Unit
 	List bool // each cell is a list of values of that kind
+
+	// The rest affects only what people see.
+	Format     Format
+	AlignRight bool  // for text made of figures, such as "3 to 5"; numbers always are
+	DropOrder  uint8 // in a narrow terminal 1 is left out first, then 2, and 0 never
 }
 
 // A Kind is the type of a column. There are few, so that a field that
@@ -43,4 +65,8 @@ const (
 type Row struct {
 	Cells []Cell
 	Lists [][]Cell // by column: the elements of a list whose cell is not null
+
+	// The rest affects only what people see.
+	Depth   int      // in a tree, the number of rows that enclose this one
+	Formats []Format // if not nil, one for each column, in place of the column's own
 }
