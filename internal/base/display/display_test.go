@@ -31,6 +31,22 @@ func TestDuration(t *testing.T) {
 	}
 }
 
+func TestPercent(t *testing.T) {
+	for share, want := range map[float64]string{0: "0%", 1e-6: "<0.01%", 0.0042: "0.42%", 0.042: "4.2%", 0.0999: "10%", 1: "100%"} {
+		if got := Percent(share); got != want {
+			t.Errorf("Percent(%v) = %q, want %q", share, got, want)
+		}
+	}
+}
+
+func TestChange(t *testing.T) {
+	for ratio, want := range map[float64]string{1e-9: "-99.9%", 0.96: "-4%", 1: "+0%", 2.85: "+185%", 24: "x24"} {
+		if got := Change(ratio); got != want {
+			t.Errorf("Change(%v) = %q, want %q", ratio, got, want)
+		}
+	}
+}
+
 func TestTable(t *testing.T) {
 	table := NewTable("lr")
 	table.Add("日本", "1")

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"fmt"
 	"strconv"
 	"time"
 
@@ -31,6 +32,39 @@ func threeDigits(x float64) string {
 		decimals = 1
 	}
 	return strconv.FormatFloat(x, 'f', decimals, 64)
+}
+
+// SignedDuration is like [Duration], for a difference: "+24.0 ms".
+func SignedDuration(d time.Duration) string {
+	if d > 0 {
+		return "+" + Duration(d)
+	}
+	return Duration(d)
+}
+
+// Percent formats a share of a whole, with more decimals the smaller it is: "42%", "4.2%", "0.42%".
+func Percent(share float64) string {
+	decimals := 0
+	switch percent := share * 100; {
+	case percent > 0 && percent < 0.005:
+		return "<0.01%"
+	case percent > 0 && percent < 0.995:
+		decimals = 2
+	case percent > 0 && percent < 9.95:
+		decimals = 1
+	}
+	return strconv.FormatFloat(share*100, 'f', decimals, 64) + "%"
+}
+
+// Change formats the ratio of a new figure to an old one: "+185%", "-4%", or "x24" from tenfold up.
+func Change(ratio float64) string {
+	if ratio >= 10 {
+		return fmt.Sprintf("x%.0f", ratio)
+	}
+	if ratio < 0.01 { // "-100%" would claim that the new figure is zero
+		return fmt.Sprintf("%.1f%%", max((ratio-1)*100, -99.9))
+	}
+	return fmt.Sprintf("%+.0f%%", (ratio-1)*100)
 }
 
 // Count formats n with its noun, adding an s unless n is 1: "1 chunk", "4,200 events".

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
 )
 
 // Printable returns s with everything that could steer a terminal, such as
@@ -29,6 +31,9 @@ func Printable(s string) string {
 	}
 	return b.String()
 }
+
+// Shorten cuts printable text that would take more than width cells of a terminal, and ends it with "...".
+func Shorten(printable string, width int) string { return runewidth.Truncate(printable, width, "...") }
 
 func steers(r rune) bool {
 	if r <= unicode.MaxLatin1 {

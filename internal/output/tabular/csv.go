@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -8,6 +9,29 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
+
+// WriteCSV writes a line of headings, then the rows with raw figures.
+// For forTerminal, see [CSV].
+func WriteCSV(w io.Writer, t *table.Table, forTerminal bool) error {
+	c := CSV{ForTerminal: forTerminal}
+	var b []byte
+	for i, column := range t.Columns {
+		b = c.appendText(appendComma(b, i), column.Name)
+	}
+	b = append(b, '\n')
+	for _, row := range t.Rows {
+		start := len(b)
+		for i := range t.Columns {
+			b = c.AppendCell(appendComma(b, i), &t.Columns[i], &row, i)
+		}
+		if len(b) == start {
+			b = append(b, `""`...) // readers skip an empty line
+		}
+		b = append(b, '\n')
+	}
+	_, err := w.Write(validUTF8(b))
+	return err
+}
 
 // A CSV writes cells as the fields of a CSV file, in which recorded text stays text to a spreadsheet.
 type CSV struct {
@@ -23,11 +47,8 @@ func (c *CSV) AppendCell(dst []byte, column *table.Column, row *table.Row, i int
 	case !cell.Valid:
 		return dst
 	case column.List:
-		c.list = append(c.list[:0], '[')
-		for _, element := range row.Lists[i] {
-			c.list = append(AppendJSON(c.list, column.Kind, element), ',')
-		}
-		return c.appendText(dst, string(CloseJSON(c.list, ']')))
+		c.list = appendJSONList(c.list[:0], column.Kind, row.Lists[i])
+		return c.appendText(dst, string(c.list))
 	case column.Kind == table.Text:
 		return c.appendText(dst, cell.Text)
 	default:

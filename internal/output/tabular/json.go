@@ -1,12 +1,67 @@
 package tabular
 
 import (
+	"bytes"
+	"io"
 	"math"
 	"strconv"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
+
+// WriteJSON writes {"columns":[{"name","unit"}],"rows":[[...]]}, with raw figures and a line for each row.
+func WriteJSON(w io.Writer, t *table.Table) error {
+	b := []byte(`{"columns":[`)
+	for i, column := range t.Columns {
+		b = append(appendComma(b, i), `{"name":`...)
+		b = AppendJSONString(b, column.Name)
+		b = append(b, `,"unit":`...)
+		b = AppendJSONString(b, string(column.Unit))
+		b = append(b, '}')
+	}
+	b = append(b, `],"rows":[`...)
+	for i := range t.Rows {
+		b = append(appendComma(b, i), '\n')
+		b = appendJSONRow(b, t.Columns, &t.Rows[i])
+	}
+	b = append(b, "\n]}\n"...)
+	_, err := w.Write(display.PrintableJSON(validUTF8(b)))
+	return err
+}
+
+func appendJSONRow(dst []byte, columns []table.Column, row *table.Row) []byte {
+	dst = append(dst, '[')
+	for i, column := range columns {
+		dst = appendComma(dst, i)
+		if column.List && row.Cells[i].Valid {
+			dst = appendJSONList(dst, column.Kind, row.Lists[i])
+		} else {
+			dst = AppendJSON(dst, column.Kind, row.Cells[i])
+		}
+	}
+	return append(dst, ']')
+}
+
+func appendJSONList(dst []byte, kind table.Kind, elements []table.Cell) []byte {
+	dst = append(dst, '[')
+	for i, element := range elements {
+		dst = AppendJSON(appendComma(dst, i), kind, element)
+	}
+	return append(dst, ']')
+}
+
+// appendComma appends the comma that comes before the ith item of a list, unless it is the first.
+func appendComma(dst []byte, i int) []byte {
+	if i == 0 {
+		return dst
+	}
+	return append(dst, ',')
+}
+
+// validUTF8 replaces the invalid bytes of a damaged name, for which a strict reader would refuse the whole table.
+func validUTF8(text []byte) []byte { return bytes.ToValidUTF8(text, []byte("\uFFFD")) }
 
 // AppendJSON appends a cell as a JSON value. A number that JSON cannot hold is null.
 func AppendJSON(dst []byte, kind table.Kind, c table.Cell) []byte {
