@@ -1,9 +1,13 @@
 package main
 
 import (
+	"fmt"
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/summary"
+	"github.com/jfrkit/jfrkit/internal/output/tabular"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
@@ -25,10 +29,17 @@ func newSummaryCommand(in *inputs) *cobra.Command {
 				if asJSON {
 					return writeJSON(cmd.OutOrStdout(), s)
 				}
-				return s.WriteText(cmd.OutOrStdout())
+				return writeSummary(cmd.OutOrStdout(), s)
 			})
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+func writeSummary(w io.Writer, s *summary.Summary) error {
+	if _, err := fmt.Fprintf(w, "%s\n\n", s.Headline()); err != nil {
+		return err
+	}
+	return tabular.WriteText(w, s.Table(), tabular.AnyWidth)
 }

@@ -4,14 +4,10 @@ package summary
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
-	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
@@ -98,28 +94,4 @@ func (s *Summary) add(c *wire.Chunk, index map[string]int) {
 		s.Types[at].Bytes += int64(n.Bytes)
 		s.Events += int64(n.Records)
 	}
-}
-
-// WriteText writes s for people.
-func (s *Summary) WriteText(w io.Writer) error {
-	_, err := fmt.Fprintf(w, "%s in %s, %s, format %s\n%s from %s\n\n",
-		display.Count(s.Events, "event"), display.Count(s.Chunks, "chunk"), humanize.IBytes(uint64(s.Bytes)),
-		strings.Join(s.Formats, " and "), display.Duration(s.Duration), s.Start.Format("2006-01-02 15:04:05 MST"))
-	if err != nil {
-		return err
-	}
-	table := display.NewTable("lrrr")
-	table.Add("Event type", "Count", "Bytes", "Share")
-	row := func(name, count string, bytes int64) {
-		if bytes > 0 {
-			table.Add(name, count, humanize.Comma(bytes), fmt.Sprintf("%.1f%%", 100*float64(bytes)/float64(s.Bytes)))
-		}
-	}
-	for _, t := range s.Types {
-		row(t.Name, humanize.Comma(t.Count), t.Bytes)
-	}
-	row("(constants)", "", s.ConstantBytes)
-	row("(metadata)", "", s.MetadataBytes)
-	row("(records of undeclared types)", "", s.UndeclaredBytes)
-	return table.Write(w)
 }

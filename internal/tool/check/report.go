@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/output/tabular"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
 // A Report is the outcome of a check. The recording is clean if it has no findings.
@@ -40,11 +42,11 @@ func (r *Report) effectOn(c Consumers) Effect {
 
 // WriteText writes the verdicts, then the findings.
 func (r *Report) WriteText(w io.Writer) error {
-	table := display.NewTable("ll")
+	verdicts := &table.Table{Columns: []table.Column{{Kind: table.Text}, {Kind: table.Text}}}
 	for _, v := range r.Verdicts {
-		table.Add(v.Consumer, string(v.Effect)+" it")
+		verdicts.Add(table.TextCell(v.Consumer), table.TextCell(v.Effect+" it"))
 	}
-	if err := table.Write(w); err != nil {
+	if err := tabular.WriteText(w, verdicts, tabular.AnyWidth); err != nil {
 		return err
 	}
 	var b strings.Builder
