@@ -12,6 +12,8 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/gc/diff"
+	"github.com/jfrkit/jfrkit/internal/output/gcjson"
+	"github.com/jfrkit/jfrkit/internal/output/gcmarkdown"
 	"github.com/jfrkit/jfrkit/internal/output/gcreport"
 	"github.com/jfrkit/jfrkit/internal/output/gcterm"
 	"github.com/jfrkit/jfrkit/jfrreader"
@@ -115,9 +117,9 @@ func (o *compareOptions) write(w io.Writer, result *diff.Report) error {
 	case o.html == "-":
 		return nil
 	case o.asJSON:
-		return writeJSON(w, result.JSON())
+		return writeJSON(w, gcjson.Comparison(result))
 	case o.asMarkdown:
-		return result.WriteMarkdown(w)
+		return gcmarkdown.WriteComparison(w, result)
 	}
 	page := gcterm.NewPage(cli.Width())
 	page.Comparison(result)

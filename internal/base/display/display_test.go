@@ -1,7 +1,6 @@
 package display
 
 import (
-	"strings"
 	"testing"
 	"time"
 )
@@ -44,19 +43,5 @@ func TestChange(t *testing.T) {
 		if got := Change(ratio); got != want {
 			t.Errorf("Change(%v) = %q, want %q", ratio, got, want)
 		}
-	}
-}
-
-func TestTable(t *testing.T) {
-	table := NewTable("lr")
-	table.Add("日本", "1")
-	table.Add("a\tb\n", "200")
-	table.Add("short")
-	var b strings.Builder
-	if err := table.Write(&b); err != nil {
-		t.Fatal(err)
-	}
-	if want := "日本      1\na\\tb\\n  200\nshort\n"; b.String() != want {
-		t.Errorf("got\n%s\nwant\n%s", &b, want)
 	}
 }

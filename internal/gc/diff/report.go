@@ -1,5 +1,5 @@
-// Package diff puts a comparison of recordings into words and tables, and writes it as
-// Markdown or JSON. Its strings hold recorded text as it is: each view escapes them.
+// Package diff puts a comparison of recordings into words and tables.
+// Its strings hold recorded text as it is, so whatever writes them must escape them.
 package diff
 
 import (
@@ -45,8 +45,8 @@ func (r *Report) Findings() []string {
 			others = append(others, text)
 		}
 	}
-	if was, is := r.paused(); was.Recorded > 0 && is.Recorded > 0 {
-		others = append(others, fmt.Sprintf("The share of time paused went from %s to %s.", explain.Percent(was.Share), explain.Percent(is.Share)))
+	if was, is := r.Loads(); was.Recorded > 0 && is.Recorded > 0 {
+		others = append(others, fmt.Sprintf("The share of time paused went from %s to %s.", display.Percent(was.Share), display.Percent(is.Share)))
 	}
 	return append(regressions, others...)
 }
@@ -68,9 +68,9 @@ func finding(k *timeline.KindChange, isLargest bool) string {
 	case k.Outcome == timeline.Unchanged && isLargest && k.High >= 10:
 		return subject + " are within noise, which here could hide even a tenfold slowdown."
 	case k.Outcome == timeline.Unchanged && isLargest:
-		return fmt.Sprintf("%s are within noise, which here could hide a slowdown of up to %s.", subject, explain.Percent(k.High-1))
+		return fmt.Sprintf("%s are within noise, which here could hide a slowdown of up to %s.", subject, display.Percent(k.High-1))
 	case k.Outcome == timeline.Minor && isLargest:
-		return fmt.Sprintf("%s changed by %s, which is beyond noise but too little to count.", subject, percent(k.Ratio))
+		return fmt.Sprintf("%s changed by %s, which is beyond noise but too little to count.", subject, display.Change(k.Ratio))
 	case k.Outcome == timeline.TooFew && isLargest:
 		return subject + " take the most time, but there are too few of them to compare."
 	}
@@ -95,9 +95,9 @@ func cause(k *timeline.KindChange) string {
 		if outer.Outcome == timeline.Unchanged {
 			text = "The likeliest cause, though within noise by itself, is"
 		}
-		text += fmt.Sprintf(" %s (%s a pause)", quoted(outer), signed(outer.Effect))
+		text += fmt.Sprintf(" %s (%s a pause)", quoted(outer), display.SignedDuration(outer.Effect))
 		if inner != outer {
-			text += fmt.Sprintf(", mostly %s (%s)", quoted(inner), signed(inner.Effect))
+			text += fmt.Sprintf(", mostly %s (%s)", quoted(inner), display.SignedDuration(inner.Effect))
 			// What scans lies right within the total of scanning and copying, and any group of roots within that.
 			if step := names.StepOf(k.Phases[k.Cause[1]].Name); step.Copies() && step != names.Copy {
 				text += ", which includes copying what it finds"
@@ -105,7 +105,7 @@ func cause(k *timeline.KindChange) string {
 		}
 		text += "."
 		if wait := waiting(k); wait != nil && wait != outer {
-			text += fmt.Sprintf(" The other workers wait for it in %s (%s).", wait.Name, signed(wait.Effect))
+			text += fmt.Sprintf(" The other workers wait for it in %s (%s).", wait.Name, display.SignedDuration(wait.Effect))
 		}
 	}
 	if was, is := k.BasePauses.Reason, k.NewPauses.Reason; was != is && was != timeline.Unknown && is != timeline.Unknown {
@@ -146,11 +146,14 @@ func (s *Side) Describe() string {
 	if len(s.JVMs) > 1 {
 		text += " (" + display.Count(len(s.JVMs), "run") + ")"
 	}
-	if jvms := s.distinct(explain.Describe); len(jvms) > 0 {
+	if jvms := s.DescribeJVMs(); len(jvms) > 0 {
 		text += ": " + strings.Join(jvms[:min(len(jvms), mostNames)], "; ")
 	}
 	return text
 }
+
+// DescribeJVMs returns the distinct descriptions of a side's JVMs, sorted.
+func (s *Side) DescribeJVMs() []string { return s.distinct(explain.Describe) }
 
 // distinct returns the values of a property of the JVMs, sorted and without the empty one.
 func (s *Side) distinct(property func(*timeline.JVM) string) []string {
@@ -184,7 +187,7 @@ func (r *Report) Notes() []string {
 		name string
 		*Side
 	}{{"base", r.Base}, {"new", r.New}} {
-		if len(side.distinct(explain.Describe)) > 1 {
+		if len(side.DescribeJVMs()) > 1 {
 			notes = append(notes, "The "+side.name+" side mixes different JVMs, whose differences count as noise.")
 		}
 		if slices.ContainsFunc(side.JVMs, func(jvm *timeline.JVM) bool { return jvm.ParallelEvents == timeline.Thresholded }) {

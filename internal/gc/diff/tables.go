@@ -1,32 +1,21 @@
 package diff
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// Align has a letter for each column of a [Table], as [display.NewTable] takes them.
-const Align = "lrrrrrl"
-
 // A Table compares the kinds of pause, or the phases of one kind.
 type Table struct {
-	Head      []string
-	Rows      []Row
+	table.Table
+	Changes   []*timeline.Change // what each row describes
 	Footnotes []string
-}
-
-// A Row is one line of a table. Its first cell is a name, nested Depth deep.
-type Row struct {
-	Depth  int
-	Cells  []string
-	Change *timeline.Change // what the cells describe
 }
 
 // Tables returns the table of pauses, and one for the phases of each kind that changed or takes the most time.
@@ -34,7 +23,7 @@ func (r *Report) Tables() []Table {
 	if len(r.Kinds) == 0 {
 		return nil
 	}
-	tables := []Table{{Head: head("Pause", "Count")}}
+	tables := []Table{newTable("Pause", table.Column{Name: "Count", Kind: table.Text, AlignRight: true})}
 	for i := range r.Kinds {
 		k := &r.Kinds[i]
 		count := humanize.Comma(int64(k.BasePauses.Count)) + " to " + humanize.Comma(int64(k.NewPauses.Count))
@@ -42,7 +31,7 @@ func (r *Report) Tables() []Table {
 		if k.Regression {
 			outcome += ": REGRESSION"
 		}
-		tables[0].Rows = append(tables[0].Rows, Row{0, cells(&k.Change, k.Name, count, outcome), &k.Change})
+		tables[0].addChange(&k.Change, 0, k.Name, table.TextCell(count), outcome)
 		if i == 0 || k.Regression || k.Outcome == timeline.Faster {
 			if t := phaseTable(k); len(t.Rows) > 0 {
 				tables = append(tables, t)
@@ -52,12 +41,37 @@ func (r *Report) Tables() []Table {
 	return tables
 }
 
-func head(name, detail string) []string {
-	return []string{name, "Base", "New", "Change", "95% interval", detail, ""}
+// newTable returns an empty table. The kinds of pause and the phases each have their own column of detail.
+func newTable(name string, detail table.Column) Table {
+	detail.DropOrder = 1
+	return Table{Table: table.Table{Columns: []table.Column{
+		{Name: name, Kind: table.Text},
+		{Name: "Base", Kind: table.Int, Unit: table.Nanoseconds},
+		{Name: "New", Kind: table.Int, Unit: table.Nanoseconds},
+		{Name: "Change", Kind: table.Float, Format: table.Format{Notation: table.Change}},
+		{Name: "95% interval", Kind: table.Text, AlignRight: true, DropOrder: 2},
+		detail,
+		{Kind: table.Text}, // the outcome
+	}}}
+}
+
+func (t *Table) addChange(c *timeline.Change, depth int, name string, detail table.Cell, outcome string) {
+	var ratio, interval table.Cell
+	if c.Ratio > 0 {
+		ratio = table.FloatCell(c.Ratio)
+		interval = table.TextCell(intervalText(c.Low, c.High))
+	}
+	if c.Outcome == timeline.Unchanged {
+		ratio = ratio.ShownAs("~")
+	}
+	t.AddNested(depth, table.TextCell(name), median(&c.Base), median(&c.New), ratio, interval, detail, table.TextCell(outcome))
+	t.Changes = append(t.Changes, c)
 }
 
 func phaseTable(k *timeline.KindChange) Table {
-	t := Table{Head: head(subjectOf(k), "Per pause")}
+	t := newTable(subjectOf(k), table.Column{
+		Name: "Per pause", Kind: table.Int, Unit: table.Nanoseconds, Format: table.Format{Notation: table.Difference},
+	})
 	small := make(map[timeline.Outcome][]string)
 	hidden := 0
 	for i, shown := range worthShowing(k) {
@@ -72,7 +86,7 @@ func phaseTable(k *timeline.KindChange) Table {
 			if p.Step && hasWorkerPhase(k, p.Name) {
 				name += " (step)"
 			}
-			t.Rows = append(t.Rows, Row{p.Depth, cells(&p.Change, name, signed(p.Effect), outcome), &p.Change})
+			t.addChange(&p.Change, p.Depth, name, table.IntCell(p.Effect), outcome)
 		case p.Outcome == timeline.Added || p.Outcome == timeline.Removed:
 			if !slices.Contains(small[p.Outcome], title(p)) {
 				small[p.Outcome] = append(small[p.Outcome], title(p))
@@ -121,33 +135,22 @@ func worthShowing(k *timeline.KindChange) []bool {
 	return shown
 }
 
-func cells(c *timeline.Change, name, detail, outcome string) []string {
-	var change, interval string
-	if c.Ratio > 0 {
-		change, interval = percent(c.Ratio), intervalText(c.Low, c.High)
-	}
-	if c.Outcome == timeline.Unchanged {
-		change = "~"
-	}
-	return []string{name, median(&c.Base), median(&c.New), change, interval, detail, outcome}
-}
-
 // intervalText leaves out an upper end so far off that it says nothing.
 func intervalText(low, high float64) string {
 	switch {
 	case high < 100 || high < 10*low:
-		return percent(low) + " to " + percent(high)
+		return display.Change(low) + " to " + display.Change(high)
 	case low > 1:
-		return percent(low) + " or more"
+		return display.Change(low) + " or more"
 	}
 	return "too wide"
 }
 
-func median(d *timeline.Distribution) string {
+func median(d *timeline.Distribution) table.Cell {
 	if len(d.Samples) == 0 {
-		return "-"
+		return table.Cell{}.ShownAs("-")
 	}
-	return display.Duration(d.Median)
+	return table.IntCell(d.Median)
 }
 
 func outcomeText(o timeline.Outcome) string {
@@ -155,22 +158,4 @@ func outcomeText(o timeline.Outcome) string {
 		return ""
 	}
 	return strings.ReplaceAll(string(o), "-", " ")
-}
-
-// percent formats a ratio as a change: "+185%", "-4%", or "x24" from tenfold up.
-func percent(ratio float64) string {
-	if ratio >= 10 {
-		return fmt.Sprintf("x%.0f", ratio)
-	}
-	if ratio < 0.01 { // rounding must not say that nothing is left
-		return fmt.Sprintf("%.1f%%", max((ratio-1)*100, -99.9))
-	}
-	return fmt.Sprintf("%+.0f%%", (ratio-1)*100)
-}
-
-func signed(d time.Duration) string {
-	if d > 0 {
-		return "+" + display.Duration(d)
-	}
-	return display.Duration(d)
 }

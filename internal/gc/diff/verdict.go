@@ -4,12 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
-	"github.com/jfrkit/jfrkit/internal/base/saturate"
-	"github.com/jfrkit/jfrkit/internal/gc/explain"
-	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -23,7 +19,7 @@ const (
 
 // Verdict returns one of the verdicts above.
 func (r *Report) Verdict() string {
-	was, is := r.paused()
+	was, is := r.Loads()
 	switch {
 	case r.Regressed():
 		return Regression
@@ -44,8 +40,8 @@ func isNewAndCostly(k *timeline.KindChange) bool {
 
 // Headline gives the verdict in a sentence or two.
 func (r *Report) Headline() string {
-	was, is := r.paused()
-	rose := fmt.Sprintf("but the share of time paused rose from %s to %s.", explain.Percent(was.Share), explain.Percent(is.Share))
+	was, is := r.Loads()
+	rose := fmt.Sprintf("but the share of time paused rose from %s to %s.", display.Percent(was.Share), display.Percent(is.Share))
 	switch verdict := r.Verdict(); {
 	case verdict == CannotTell:
 		return "Cannot tell: " + r.obstacle()
@@ -100,31 +96,3 @@ func (r *Report) first(is func(*timeline.KindChange) bool) *timeline.KindChange 
 }
 
 func (r *Report) any(is func(*timeline.KindChange) bool) bool { return r.first(is) != nil }
-
-// A load is how much of its recordings a side was paused, with warm-up.
-type load struct {
-	Paused   time.Duration `json:"pausedNs"`
-	Recorded time.Duration `json:"recordedNs"`
-	Share    float64       `json:"pausedShare"`
-}
-
-func (r *Report) paused() (base, next load) {
-	for i := range r.Kinds {
-		if k := &r.Kinds[i]; k.Name != names.AllEvacuation {
-			base.Paused, next.Paused = saturate.Add(base.Paused, k.BasePauses.Total), saturate.Add(next.Paused, k.NewPauses.Total)
-		}
-	}
-	return base.within(r.Base), next.within(r.New)
-}
-
-func (l load) within(s *Side) load {
-	if _, l.Recorded = explain.Recorded(s.JVMs, timeline.Period{}); l.Recorded > 0 {
-		l.Share = min(float64(l.Paused)/float64(l.Recorded), 1)
-	}
-	return l
-}
-
-// exceeds reports whether the share of l is over some multiple of another, by enough to show.
-func (l load) exceeds(other load, times float64) bool {
-	return other.Recorded > 0 && l.Share > other.Share*times && explain.Percent(l.Share) != explain.Percent(other.Share)
-}

@@ -65,7 +65,7 @@ func TestNoiseIsNotMarkedAsTheCause(t *testing.T) {
 		{Change: timeline.Change{Outcome: timeline.Slower}, Effect: time.Second},
 		{Change: timeline.Change{Outcome: timeline.Unchanged}, Effect: time.Second, Depth: 1},
 	}}
-	if rows := phaseTable(k).Rows; rows[0].Cells[6] != "slower: the cause" || rows[1].Cells[6] != "" {
-		t.Errorf("got %q and %q", rows[0].Cells, rows[1].Cells)
+	if rows := phaseTable(k).Rows; rows[0].Cells[6].Text != "slower: the cause" || rows[1].Cells[6].Text != "" {
+		t.Errorf("got %+v and %+v", rows[0].Cells, rows[1].Cells)
 	}
 }

@@ -1,4 +1,4 @@
-// Package gcjson gives the JSON of jfrdump gc and jfrdump phases, whose keys are permanent.
+// Package gcjson gives the JSON of jfrdump gc, phases and compare, whose keys are permanent.
 package gcjson
 
 import (

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/diff"
+	"github.com/jfrkit/jfrkit/internal/output/tabular"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -83,7 +84,8 @@ type plottedTable struct {
 }
 
 type plottedRow struct {
-	diff.Row
+	Cells  []string
+	Change *timeline.Change
 	Indent int
 	End    time.Duration // of the row's scale, which starts at 0
 	Strips []strip
@@ -112,8 +114,8 @@ func plotTables(r *diff.Report) (tables []plottedTable) {
 
 func plotTable(t diff.Table) plottedTable {
 	plotted := plottedTable{Table: t}
-	for _, row := range t.Rows {
-		r := plottedRow{Row: row, Indent: min(row.Depth, deepestIndent)}
+	for i, row := range t.Rows {
+		r := plottedRow{Cells: tabular.FormatRow(t.Columns, &row), Change: t.Changes[i], Indent: min(row.Depth, deepestIndent)}
 		sides := map[string]*timeline.Distribution{"base": &r.Change.Base, "new": &r.Change.New}
 		for _, d := range sides {
 			if n := min(len(d.Samples), mostDots); n > 0 {

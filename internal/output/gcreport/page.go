@@ -27,7 +27,7 @@ var assets embed.FS
 var templateFuncs = template.FuncMap{
 	"comma":       func(n int) string { return humanize.Comma(int64(n)) },
 	"duration":    display.Duration,
-	"percent":     explain.Percent,
+	"percent":     display.Percent,
 	"text":        legible,
 	"jvms":        describeJVMs,
 	"branches":    branches,

@@ -14,6 +14,15 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
+func textOf(t *testing.T, page *Page) string {
+	t.Helper()
+	var b strings.Builder
+	if err := page.Write(&b); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
 // drawsCleanly draws every view of tl, and checks that it fits and cannot steer a terminal.
 func drawsCleanly(t *testing.T, name string, tl *timeline.Timeline, width int) {
 	t.Helper()
@@ -28,7 +37,7 @@ func drawsCleanly(t *testing.T, name string, tl *timeline.Timeline, width int) {
 	for i, worst := range overview.Worst {
 		page.Collection(worst.Collection, i%2 == 0)
 	}
-	for line := range strings.SplitSeq(page.text.String(), "\n") {
+	for line := range strings.SplitSeq(textOf(t, page), "\n") {
 		if runewidth.StringWidth(line) > width || display.Printable(line) != line || strings.Contains(line, "NaN") || strings.Contains(line, "%!") {
 			t.Fatalf("%s at %d columns has the line %q", name, width, line)
 		}
@@ -86,7 +95,7 @@ worker 1 |          ..........  aaa  ' |
          a Future  ' brief events
          blank: no event
 `
-	if got := page.text.String(); got != want {
+	if got := textOf(t, page); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }

@@ -46,21 +46,21 @@ func (p *Page) swimlanes(pause *timeline.Pause, byThread bool) {
 	labelWidth := 0
 	for i := range lanes {
 		// Threads differ in the number that ends their names.
-		lanes[i].label = runewidth.TruncatePrefix(display.Printable(lanes[i].label), p.width/3, "...")
+		lanes[i].label = runewidth.TruncatePrefix(display.Printable(lanes[i].label), p.Width()/3, "...")
 		labelWidth = max(labelWidth, runewidth.StringWidth(lanes[i].label))
 	}
-	cells := p.width - labelWidth - len(" ||")
+	cells := p.Width() - labelWidth - len(" ||")
 	c := chart{cells: cells, cellTime: float64(pause.Duration) / float64(cells)}
 	c.chooseGlyphs(lanes)
 
-	p.gap()
+	p.Gap()
 	end := display.Duration(pause.Duration)
-	p.text.WriteString(strings.Repeat(" ", labelWidth+1) + "0" + runewidth.FillLeft(end, cells+1) + "\n")
+	p.Line(strings.Repeat(" ", labelWidth+1) + "0" + runewidth.FillLeft(end, cells+1))
 	for _, l := range lanes {
-		p.text.WriteString(runewidth.FillRight(l.label, labelWidth) + " |" + c.draw(l) + "|\n")
+		p.Line(runewidth.FillRight(l.label, labelWidth) + " |" + c.draw(l) + "|")
 	}
 	p.omitted(left, "lane")
-	p.flow(strings.Repeat(" ", labelWidth+1), "  ", c.legend())
+	p.Flow(strings.Repeat(" ", labelWidth+1), "  ", c.legend())
 }
 
 func outermost(spans []timeline.Span) (outer []*timeline.Span) {
