@@ -42,8 +42,8 @@ func steers(r rune) bool {
 	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// PrintableJSON escapes what package json leaves raw although it could steer a
-// terminal. The values stay the same.
+// PrintableJSON escapes the characters in JSON text that could steer a terminal
+// but that JSON allows unescaped, such as DEL. The text decodes to the same values.
 func PrintableJSON(text []byte) []byte {
 	raw := func(r rune) bool { return r >= 0x7f && steers(r) }
 	var escaped []byte
@@ -51,10 +51,13 @@ func PrintableJSON(text []byte) []byte {
 		i := bytes.IndexFunc(text, raw)
 		if i < 0 && escaped == nil {
 			return text
-		} else if i < 0 {
+		}
+		if i < 0 {
 			return append(escaped, text...)
 		}
 		r, n := utf8.DecodeRune(text[i:])
-		escaped, text = fmt.Appendf(append(escaped, text[:i]...), `\u%04x`, r), text[i+n:]
+		escaped = append(escaped, text[:i]...)
+		escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		text = text[i+n:]
 	}
 }

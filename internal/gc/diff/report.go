@@ -20,7 +20,7 @@ type Side struct {
 	Profile timeline.Profile
 }
 
-// A Report is a comparison with what it was made from.
+// A Report is a comparison, with the sides and the options that it was made from.
 type Report struct {
 	*timeline.Comparison
 	Base, New *Side
@@ -98,7 +98,8 @@ func cause(k *timeline.KindChange) string {
 		text += fmt.Sprintf(" %s (%s a pause)", quoted(outer), display.SignedDuration(outer.Effect))
 		if inner != outer {
 			text += fmt.Sprintf(", mostly %s (%s)", quoted(inner), display.SignedDuration(inner.Effect))
-			// What scans lies right within the total of scanning and copying, and any group of roots within that.
+			// A step that scans also copies the objects that it finds. Such a step is second in
+			// the chain of causes: after the total of scanning and copying, before any group of roots.
 			if step := names.StepOf(k.Phases[k.Cause[1]].Name); step.Copies() && step != names.Copy {
 				text += ", which includes copying what it finds"
 			}
@@ -114,7 +115,8 @@ func cause(k *timeline.KindChange) string {
 	return text
 }
 
-// waiting returns the main round's Termination, if it changed with the pause.
+// waiting returns the main round's Termination, in which idle workers wait for the others,
+// if it changed in the same direction as the pause, and by at least a third as much as the cause.
 func waiting(k *timeline.KindChange) *timeline.PhaseChange {
 	for i := range k.Phases {
 		if p := &k.Phases[i]; p.Name == names.Termination && p.Round == timeline.Main && p.Outcome == k.Outcome &&
@@ -201,6 +203,7 @@ func (r *Report) Notes() []string {
 	return notes
 }
 
+// lackingSpans begins a sentence that says which side lacks per-worker events. It is empty if there is nothing to say.
 func (r *Report) lackingSpans() string {
 	hasSpans := func(p *timeline.Pause) bool { return p != nil && len(p.Spans) > 0 }
 	inBase := r.any(func(k *timeline.KindChange) bool { return hasSpans(k.BasePauses.Typical) })

@@ -125,17 +125,19 @@ func provenCause(k *timeline.KindChange) int {
 func worthShowing(k *timeline.KindChange) []bool {
 	least := max(min(k.Base.Median, k.New.Median)/50, 1)
 	shown := make([]bool, len(k.Phases))
-	wanted := -1 // the depth of the next parent to show
+	wanted := -1 // going backwards, the next phase at this depth is the parent of one that is shown
 	for i := len(shown) - 1; i >= 0; i-- {
 		p := &k.Phases[i]
-		if shown[i] = p.Depth == wanted || max(p.Base.Median, p.New.Median, p.Effect.Abs()) >= least; shown[i] {
+		shown[i] = p.Depth == wanted || max(p.Base.Median, p.New.Median, p.Effect.Abs()) >= least
+		if shown[i] {
 			wanted = p.Depth - 1
 		}
 	}
 	return shown
 }
 
-// intervalText leaves out an upper end so far off that it says nothing.
+// intervalText formats the confidence interval of a ratio. An upper end of x100 or more
+// that is also ten times the lower end tells the reader nothing, and is left out.
 func intervalText(low, high float64) string {
 	switch {
 	case high < 100 || high < 10*low:

@@ -74,7 +74,7 @@ func (r *Report) obstacle() string {
 	return "the sides have no kind of pause in common."
 }
 
-// caveat warns if the kind that decides the verdict has little behind it.
+// caveat returns a warning if the verdict on k rests on one run a side and few pauses.
 func (r *Report) caveat(k *timeline.KindChange) string {
 	const few = 10
 	fewest := len(k.New.Samples)
@@ -87,7 +87,7 @@ func (r *Report) caveat(k *timeline.KindChange) string {
 	return " This rests on one run a side, one of them with only " + display.Count(fewest, "such pause") + "."
 }
 
-// first returns the largest kind that passes a test, or nil.
+// first returns the kind with the most time paused among those that pass a test, or nil.
 func (r *Report) first(is func(*timeline.KindChange) bool) *timeline.KindChange {
 	if i := slices.IndexFunc(r.Kinds, func(k timeline.KindChange) bool { return is(&k) }); i >= 0 {
 		return &r.Kinds[i]

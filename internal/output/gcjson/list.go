@@ -20,7 +20,7 @@ import (
 type List struct {
 	w         *bufio.Writer
 	withSpans bool
-	opening   string // empty once written
+	opening   string // the start of the document, until it has been written
 	jvms      []*timeline.JVM
 	numbers   map[*timeline.JVM]int
 }
@@ -84,7 +84,8 @@ type workItem struct {
 	Count  int64  `json:"count"`
 }
 
-// These are objects keyed by worker. A map would put worker 10 before worker 2.
+// These are written as objects keyed by worker. They are not maps, because
+// package json sorts keys as text, which puts worker 10 before worker 2.
 type (
 	workerTimes []timeline.WorkerTime
 	attempts    []timeline.WorkerTime
@@ -112,7 +113,8 @@ func byWorker(workers []timeline.WorkerTime, figure func(timeline.WorkerTime) in
 
 // Add writes a pause of c.
 func (l *List) Add(c *timeline.Collection, p *timeline.Pause) error {
-	v, phases := explain.Judge(c, p), p.Phases()
+	v := explain.Judge(c, p)
+	phases := p.Phases()
 	out := pause{
 		GCID: c.GCID, Name: p.Name, Start: p.Start, Duration: p.Duration,
 		Diagnosis: v.Reason, DiagnosisTime: v.Time, Covered: v.Covered, Explanation: v.Sentence, Advice: v.Advice,
@@ -145,11 +147,13 @@ func (l *List) Add(c *timeline.Collection, p *timeline.Pause) error {
 	return l.write(before, &out)
 }
 
+// number returns the index of jvm in the document's list of JVMs, adding it if it is new.
 func (l *List) number(jvm *timeline.JVM) int {
 	n, ok := l.numbers[jvm]
 	if !ok {
 		n = len(l.jvms)
-		l.numbers[jvm], l.jvms = n, append(l.jvms, jvm)
+		l.numbers[jvm] = n
+		l.jvms = append(l.jvms, jvm)
 	}
 	return n
 }

@@ -46,7 +46,8 @@ func pairs(kinds []timeline.KindChange) []pair {
 	var base, next *timeline.PauseSummary
 	for i := range kinds {
 		k := &kinds[i]
-		base, next = larger(base, &k.BasePauses), larger(next, &k.NewPauses)
+		base = larger(base, &k.BasePauses)
+		next = larger(next, &k.NewPauses)
 		switch {
 		case k.BasePauses.Typical == nil || k.NewPauses.Typical == nil:
 		case k.Regression:
@@ -91,7 +92,7 @@ type plottedRow struct {
 	Strips []strip
 }
 
-// A strip is one side's distribution. Its places are shares of the row's scale.
+// A strip draws one side's distribution. Its positions are fractions of the row's scale.
 type strip struct {
 	Side        string
 	Summary     string
@@ -102,7 +103,7 @@ type strip struct {
 
 type dot struct{ X, Y float64 }
 
-// mostDots is the number of evenly spaced quantiles that stand for a larger sample.
+// mostDots limits the dots in a strip. A larger sample is drawn as this many evenly spaced quantiles.
 const mostDots = 100
 
 func plotTables(r *diff.Report) (tables []plottedTable) {
@@ -147,7 +148,7 @@ func newStrip(side string, d *timeline.Distribution, end time.Duration) strip {
 	}
 	n := min(len(d.Samples), mostDots)
 	for i := range n {
-		// Steps of the golden ratio keep neighbours apart.
+		// The height means nothing. Advancing it by the golden ratio keeps neighbouring dots from overlapping.
 		_, y := math.Modf(0.5 + float64(i)*math.Phi)
 		s.Dots = append(s.Dots, dot{place(quantile(d.Samples, i, n)), 0.2 + 0.6*y})
 	}

@@ -89,8 +89,9 @@ func derivedRole(name string) role {
 	return copies
 }
 
-// nesting gives a phase that has no role of its own the role of the one around it.
-// It takes phases parents first, and starts with only the role for the outermost.
+// A nesting is the stack of the roles of the enclosing phases, so that a phase with no role
+// of its own can take its parent's. It starts out holding the default for outermost phases,
+// and must be given every phase, parents first.
 type nesting []role
 
 func (n *nesting) roleOf(name string, round timeline.Round, depth int) role {
@@ -138,26 +139,31 @@ func (d *detail) spans(all []timeline.Span, outermost role) []span {
 	roles := nesting{outermost}
 	for i := range all {
 		s := &all[i]
-		if r := roles.roleOf(s.Name, s.Round, s.Depth); s.Duration > shortest {
+		r := roles.roleOf(s.Name, s.Round, s.Depth) // even if s is left out, so that the nesting stays right
+		if s.Duration > shortest {
 			spans = append(spans, d.span(d.phase(explain.Title(s.Name, s.Round), r), s))
 		}
 	}
 	return spans
 }
 
-// lateStarts returns a span for each worker's delay in the row [explain.LateStart].
+// lateStarts returns a span for each worker, from when the first worker began until it began itself.
+// These are the delays that the row [explain.LateStart] sums up.
 func (d *detail) lateStarts(all []timeline.Span) []span {
 	var starts []timeline.Span
 	first := time.Duration(math.MaxInt64)
 	for _, s := range all {
 		again := len(starts) > 0 && starts[len(starts)-1].Worker == s.Worker
 		if s.Name == names.ExtRootScan && s.Depth == 0 && s.Round == timeline.Main && !again {
-			starts, first = append(starts, s), min(first, s.Offset)
+			starts = append(starts, s)
+			first = min(first, s.Offset)
 		}
 	}
 	var spans []span
 	for _, s := range starts[:min(len(starts), mostSpans)] {
-		if s.Offset, s.Duration = first, s.Offset-first; s.Duration > 0 {
+		s.Duration = s.Offset - first
+		s.Offset = first
+		if s.Duration > 0 {
 			spans = append(spans, d.span(d.phase(explain.LateStart, startsLate), &s))
 		}
 	}

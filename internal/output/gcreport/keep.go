@@ -13,14 +13,14 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// A kept is a pause with all that was recorded of it.
+// A kept is a pause whose full detail is still at hand.
 type kept struct {
 	*summary
 	collection *timeline.Collection
 	pause      *timeline.Pause
 }
 
-// weight stands for the room that the pause takes, in spans.
+// weight estimates the room that the pause takes. The unit is the size of one span.
 func (k kept) weight() int {
 	const overhead = 40
 	return overhead + len(k.pause.Spans) + len(k.pause.Levels) + len(k.pause.WorkItems)
@@ -67,7 +67,8 @@ func (k *keeper) describe(chosen, all int) string {
 		display.Duration(k.longest.pauses[0].Duration), humanize.Comma(int64(k.sample.skip+1)))
 }
 
-// longest keeps the longest pauses that fit its budget, and those listed beside the chart in any case.
+// longest keeps the longest pauses that fit its budget. It never keeps fewer
+// than [longestListed], since the list beside the chart links to them.
 type longest struct {
 	budget, weight int
 	pauses         shortestFirst
@@ -79,9 +80,11 @@ func (l *longest) add(p kept) {
 		return
 	}
 	heap.Push(&l.pauses, p)
-	for l.weight += p.weight(); l.weight > l.budget && len(l.pauses) > longestListed; {
+	l.weight += p.weight()
+	for l.weight > l.budget && len(l.pauses) > longestListed {
 		shortest := heap.Pop(&l.pauses).(kept)
-		l.weight, l.dropped = l.weight-shortest.weight(), shortest.summary
+		l.weight -= shortest.weight()
+		l.dropped = shortest.summary
 	}
 }
 
@@ -110,20 +113,24 @@ type sample struct {
 
 func (s *sample) add(p kept) {
 	if s.seen%(s.skip+1) == 0 {
-		s.pauses, s.weight = append(s.pauses, p), s.weight+p.weight()
+		s.pauses = append(s.pauses, p)
+		s.weight += p.weight()
 	}
 	s.seen++
 	for s.weight > s.budget && len(s.pauses) > 1 {
 		half := make([]kept, 0, len(s.pauses))
-		s.skip, s.weight = s.skip*2+1, 0
+		s.skip = s.skip*2 + 1
+		s.weight = 0
 		for pair := range slices.Chunk(s.pauses, 2) {
-			half, s.weight = append(half, pair[0]), s.weight+pair[0].weight()
+			half = append(half, pair[0])
+			s.weight += pair[0].weight()
 		}
 		s.pauses = half
 	}
 }
 
-// peaks keeps the longest of each run of pauses. The runs double whenever there are too many.
+// peaks thins the chart without losing its spikes: of every run of consecutive pauses it
+// keeps the longest. When it would hold more than most, it doubles the length of a run.
 type peaks struct {
 	most, run int
 	pauses    []*summary
@@ -136,7 +143,8 @@ func (c *peaks) add(s *summary) {
 		for pair := range slices.Chunk(c.pauses, 2) {
 			half = append(half, slices.MinFunc(pair, longerFirst))
 		}
-		c.pauses, c.run = half, c.run*2
+		c.pauses = half
+		c.run *= 2
 	}
 	if i := s.serial / c.run; i == len(c.pauses) {
 		c.pauses = append(c.pauses, s)

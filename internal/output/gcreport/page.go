@@ -40,10 +40,10 @@ var templateFuncs = template.FuncMap{
 type content struct {
 	Title string
 	View  any
-	Packs [][]byte // of data that the script unpacks only when it is needed
+	Packs [][]byte // compressed data that the script unpacks only when it is needed
 }
 
-// A page is content in its frame.
+// A page is content with the style, script and security policy that every view needs.
 type page struct {
 	content
 	Policy string
@@ -82,7 +82,8 @@ func writePage(w io.Writer, name string, c content, data any) error {
 	return buffered.Flush()
 }
 
-// asset returns a file with the line ends that a browser hashes, however it was checked out.
+// asset returns an embedded file with LF line ends. A browser turns CRLF into LF before it
+// checks a hash in the page's policy, so a checkout with CRLF would get its script blocked.
 func asset(name string) (string, error) {
 	text, err := assets.ReadFile("assets/" + name)
 	return strings.ReplaceAll(string(text), "\r\n", "\n"), err

@@ -20,7 +20,8 @@ import (
 type limits struct {
 	charted int // pauses in the chart
 
-	// The weights of the pauses that keep their detail for being long, and for being sampled.
+	// Budgets, in the unit of [kept.weight], for the pauses that keep
+	// their detail: one for the longest, and one for an even sample.
 	longest, sampled int
 }
 
@@ -140,7 +141,8 @@ func (r *Report) charted(detailed []kept) []*summary {
 	seen := make(map[uint32]int)
 	for _, s := range charted {
 		s.Key = strconv.FormatUint(uint64(s.GCID), 10)
-		if seen[s.GCID]++; seen[s.GCID] > 1 {
+		seen[s.GCID]++
+		if seen[s.GCID] > 1 {
 			s.Key += "." + strconv.Itoa(seen[s.GCID])
 		}
 	}

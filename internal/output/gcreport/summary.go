@@ -57,7 +57,8 @@ func legible(text string) string {
 	const mostRunes = 400
 	n := 0
 	for i := range text {
-		if n++; n > mostRunes {
+		n++
+		if n > mostRunes {
 			return display.Printable(text[:i]) + "…"
 		}
 	}

@@ -22,11 +22,11 @@ type lane struct {
 }
 
 const (
-	otherGlyph = '+' // a phase for which no letter is left
-	briefGlyph = '\''
+	otherGlyph = '+'  // a phase for which no letter is left
+	briefGlyph = '\'' // events that fill less than a third of the cell
 )
 
-// stepGlyphs are the same in every pause. Waiting is the faintest, so that work stands out.
+// stepGlyphs gives each step the same letter in every pause. Waiting gets a dot, so that work stands out.
 var stepGlyphs = [...]byte{
 	names.ScanRoots: 'R', names.ScanHotCards: 'H', names.UpdateCards: 'U', names.ScanHeap: 'S',
 	names.ScanCode: 'N', names.Copy: 'C', names.Terminate: '.',
@@ -45,7 +45,7 @@ func (p *Page) swimlanes(pause *timeline.Pause, byThread bool) {
 	}
 	labelWidth := 0
 	for i := range lanes {
-		// Threads differ in the number that ends their names.
+		// Cut the start of a long name, since threads differ in the number at the end.
 		lanes[i].label = runewidth.TruncatePrefix(display.Printable(lanes[i].label), p.Width()/3, "...")
 		labelWidth = max(labelWidth, runewidth.StringWidth(lanes[i].label))
 	}
@@ -85,7 +85,7 @@ func workerLanes(pause *timeline.Pause, byThread bool) []lane {
 	for label, spans := range byLabel {
 		lanes = append(lanes, lane{label, spans})
 	}
-	// Shorter first puts #9 before #10.
+	// Sorting by length first puts "#9" before "#10".
 	slices.SortFunc(lanes, func(a, b lane) int { return cmp.Or(len(a.label)-len(b.label), cmp.Compare(a.label, b.label)) })
 	return lanes
 }
@@ -121,7 +121,8 @@ func (c *chart) chooseGlyphs(lanes []lane) {
 		case step == names.Terminate, step != names.NoStep && s.Round == timeline.Main:
 			c.glyphs[title] = stepGlyphs[step]
 		case letters != "":
-			c.glyphs[title], letters = letters[0], letters[1:]
+			c.glyphs[title] = letters[0]
+			letters = letters[1:]
 		default:
 			continue
 		}
@@ -147,14 +148,16 @@ func (c *chart) draw(l lane) string {
 	for cell, shares := range filled {
 		best, total := byte(' '), 0.0
 		for _, glyph := range slices.Sorted(maps.Keys(shares)) {
-			if total += shares[glyph]; shares[glyph] >= shares[best] {
+			total += shares[glyph]
+			if shares[glyph] >= shares[best] {
 				best = glyph
 			}
 		}
 		if len(shares) > 0 && total < 1.0/3 {
 			best = briefGlyph
 		}
-		row[cell], c.drawn[best] = best, true
+		row[cell] = best
+		c.drawn[best] = true
 	}
 	return string(row)
 }

@@ -44,7 +44,7 @@ func (p *Page) Overview(o *explain.Overview) {
 
 func pauseTitle(j explain.Judged) string {
 	title := explain.Label(j.Pause)
-	// The cause of a marking cycle is not that of its pauses.
+	// For a remark or a cleanup, the recorded cause says why the marking cycle began, not why it paused.
 	if cause := j.Collection.Cause; cause != "" && j.Pause.Kind != timeline.Remark && j.Pause.Kind != timeline.Cleanup {
 		title += " (" + cause + ")"
 	}

@@ -30,6 +30,7 @@ func newReport(consumers Consumers, findings []Finding) *Report {
 	return r
 }
 
+// effectOn returns the worst effect on c: refusing is worse than misreading.
 func (r *Report) effectOn(c Consumers) Effect {
 	worst := Reads
 	for _, f := range r.Findings {
