@@ -34,7 +34,7 @@ func TestCSVOfHostileText(t *testing.T) {
 		"a\xff":      "a\uFFFD",
 		"=1+1":       "'=1+1",
 		"-1":         "'-1",
-		" \u200b@a":  "' \u200b@a",
+		"\u200b @a":  "'\u200b @a",
 		"＋1":         "'＋1",
 		"\tindented": "'\tindented",
 	} {
