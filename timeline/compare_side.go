@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 )
 
 // A side is the runs of one version of the program.
@@ -82,11 +83,8 @@ func (g *group) collect(timeOf func(run int, x *sample) time.Duration) (d Distri
 			levels = append(levels, levelOf(d.Samples[from:]))
 		}
 	}
-	if n := len(d.Samples); n > 0 {
-		slices.Sort(d.Samples)
-		below, above := d.Samples[(n-1)/2], d.Samples[n/2]
-		d.Median = below + (above-below)/2
-	}
+	slices.Sort(d.Samples)
+	d.Median = stats.Median(d.Samples)
 	return d, levels
 }
 

@@ -14,38 +14,6 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-func TestSpread(t *testing.T) {
-	for _, n := range []int{1, 2, 101, exactValues, 20 * exactValues} {
-		var s sample
-		for i := range n {
-			s.add(time.Duration(n-i) * time.Microsecond)
-		}
-		got, tolerance := s.spread(), 0.0
-		if n > exactValues {
-			tolerance = 0.004
-		}
-		for _, q := range []struct {
-			got  time.Duration
-			want float64
-		}{{got.Median, float64(n+1) / 2}, {got.P90, math.Ceil(float64(n) * 0.9)}, {got.P99, math.Ceil(float64(n) * 0.99)}, {got.Max, float64(n)}} {
-			if math.Abs(float64(q.got)/1e3-q.want) > tolerance*q.want {
-				t.Errorf("of 1 to %d µs: got %v, want %v µs", n, q.got, q.want)
-			}
-		}
-	}
-}
-
-func TestSpreadOfExtremes(t *testing.T) {
-	var s sample
-	for range exactValues {
-		s.add(0)
-		s.add(math.MaxInt64)
-	}
-	if got := s.spread(); got.Total != math.MaxInt64 || got.P99 != math.MaxInt64 || got.Median < 0 {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestOverview(t *testing.T) {
 	tl, tally := gctest.Committed(t, "jdk25-g1-list"), Tally{Top: 2}
 	for c, p := range gctest.Pauses(tl) {

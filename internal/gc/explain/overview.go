@@ -10,6 +10,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -48,7 +49,7 @@ type Tally struct {
 	// Top is the number of worst pauses to keep.
 	Top int
 
-	all            sample
+	all            stats.Sample
 	kinds, reasons groups
 	causes         groups // that are not routine
 	worst          []Judged
@@ -58,7 +59,7 @@ type Tally struct {
 
 // Add counts a pause of c, and reports whether it has kept the pause as one of the worst so far.
 func (t *Tally) Add(c *timeline.Collection, p *timeline.Pause) (kept bool) {
-	t.all.add(p.Duration)
+	t.all.Add(p.Duration)
 	t.kinds.add(Label(p), p.Duration)
 	t.reasons.add(string(p.Diagnose().Reason), p.Duration)
 	if causeAdvice(c.Cause) != "" {
@@ -90,8 +91,8 @@ func (t *Tally) Overview(jvms []*timeline.JVM, window timeline.Period) *Overview
 		w.Verdict = Judge(w.Collection, w.Pause)
 	}
 	o := &Overview{
-		JVMs: jvms, Pauses: t.all.spread(),
-		Kinds: t.kinds.list(t.all.total), Reasons: t.reasons.list(t.all.total),
+		JVMs: jvms, Pauses: t.all.Spread(),
+		Kinds: t.kinds.list(t.all.Total()), Reasons: t.reasons.list(t.all.Total()),
 		Worst: t.worst, windowed: window != timeline.Period{},
 	}
 	if len(jvms) > 0 {
@@ -102,7 +103,7 @@ func (t *Tally) Overview(jvms []*timeline.JVM, window timeline.Period) *Overview
 	if o.stalls() != "" {
 		o.Notes = []string{stallNote}
 	}
-	o.Notes = slices.Concat(o.Notes, o.causeNotes(t.causes.list(t.all.total)), t.gaps.notes(jvms, window))
+	o.Notes = slices.Concat(o.Notes, o.causeNotes(t.causes.list(t.all.Total())), t.gaps.notes(jvms, window))
 	return o
 }
 
@@ -186,7 +187,7 @@ func release(version string) string {
 var releasePattern = regexp.MustCompile(` JRE (?:\([^)]*\) )*?\((\d[^)]*)\)`)
 
 // groups collects durations by name.
-type groups map[string]*sample
+type groups map[string]*stats.Sample
 
 func (g *groups) add(name string, d time.Duration) {
 	const mostGroups = 32
@@ -199,16 +200,16 @@ func (g *groups) add(name string, d time.Duration) {
 		s = (*g)[name]
 	}
 	if s == nil {
-		s = new(sample)
+		s = new(stats.Sample)
 		(*g)[name] = s
 	}
-	s.add(d)
+	s.Add(d)
 }
 
 func (g groups) list(total time.Duration) []Group {
 	list := make([]Group, 0, len(g))
 	for name, s := range g {
-		list = append(list, Group{name, s.spread(), ratio(s.total, total)})
+		list = append(list, Group{name, s.Spread(), ratio(s.Total(), total)})
 	}
 	slices.SortFunc(list, func(a, b Group) int { return cmp.Or(cmp.Compare(b.Total, a.Total), cmp.Compare(a.Name, b.Name)) })
 	return list

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -107,7 +108,7 @@ type node struct {
 	nodeKey
 	children         []*node
 	successor        *node // the row that last followed this one
-	sums             sample
+	sums             stats.Sample
 	slowest, average time.Duration
 	shared           bool
 	touched          bool
@@ -173,7 +174,7 @@ func (f *forest) insert(key nodeKey, depth int) *node {
 
 func (f *forest) endPause() {
 	for _, n := range f.touched {
-		n.sums.add(n.sum)
+		n.sums.Add(n.sum)
 		n.touched, n.sum = false, 0
 	}
 	f.touched, f.path = f.touched[:0], f.path[:0]
@@ -181,7 +182,7 @@ func (f *forest) endPause() {
 
 func (f *forest) total() (total time.Duration) {
 	for _, n := range f.root.children {
-		total = saturate.Add(total, n.sums.total)
+		total = saturate.Add(total, n.sums.Total())
 	}
 	return total
 }
@@ -189,7 +190,7 @@ func (f *forest) total() (total time.Duration) {
 // list appends the descendants of n to rows.
 func (n *node) list(rows []Branch, depth int, whole time.Duration) []Branch {
 	for _, child := range n.children {
-		row := Branch{Name: child.name, Round: child.round, Depth: depth, Spread: child.sums.spread(), Share: ratio(child.sums.total, whole)}
+		row := Branch{Name: child.name, Round: child.round, Depth: depth, Spread: child.sums.Spread(), Share: ratio(child.sums.Total(), whole)}
 		if child.shared {
 			row.Imbalance = ratio(child.slowest, child.average)
 		}

@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 )
 
 //go:embed java
@@ -150,7 +152,7 @@ func (r row) print(w io.Writer, dir string) error {
 	return err
 }
 
-func median(xs []float64) float64 { return slices.Sorted(slices.Values(xs))[len(xs)/2] }
+func median(xs []float64) float64 { return stats.Median(slices.Sorted(slices.Values(xs))) }
 
 // measure runs a command line in dir. Its output goes to the null device unless it is kept.
 func measure(dir, commandLine string, keepOutput bool) (s sample, err error) {

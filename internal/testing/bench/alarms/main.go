@@ -18,8 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aclements/go-moremath/stats"
-
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -78,18 +77,20 @@ type runs struct {
 func (s series) scaled(factor float64) (r runs) {
 	for _, t := range s {
 		profile := new(timeline.Profile)
-		var times stats.Sample
+		var times []float64
 		for _, c := range t.Collections {
 			c.Pauses = slices.Clone(c.Pauses)
 			for i := range c.Pauses {
 				p := &c.Pauses[i]
 				p.Duration = time.Duration(float64(p.Duration) * factor)
 				p.Spans, p.Levels = nil, nil // they have no say in the verdict
-				times.Xs = append(times.Xs, float64(p.Duration))
+				times = append(times, float64(p.Duration))
 			}
 			profile.Add(&c)
 		}
-		r.profiles, r.medians = append(r.profiles, profile), append(r.medians, times.Quantile(0.5))
+		slices.Sort(times)
+		r.profiles = append(r.profiles, profile)
+		r.medians = append(r.medians, stats.Median(times))
 	}
 	return r
 }
@@ -99,7 +100,8 @@ type pair [2]runs
 
 func report(w io.Writer, all map[string]series) {
 	a, b := all["a"].scaled(1), all["b"].scaled(1)
-	lowest, highest := stats.Bounds(slices.Concat(a.medians, b.medians))
+	medians := slices.Concat(a.medians, b.medians)
+	lowest, highest := slices.Min(medians), slices.Max(medians)
 	fmt.Fprintf(w, "%d rounds. The median pauses of identical runs range from %#.2g to %#.2g ms.\n\n", len(a.medians), lowest/1e6, highest/1e6)
 	fmt.Fprintln(w, "| New side | Median pause | 1 run a side | 3 runs | 5 runs | 3 base, 1 new | 1 run, any two rounds |\n|---|--:|--:|--:|--:|--:|--:|")
 	printRow(w, "identical", pair{a, b}, pair{b, a})
@@ -115,13 +117,14 @@ func report(w io.Writer, all map[string]series) {
 }
 
 func printRow(w io.Writer, label string, pairs ...pair) {
-	var ratios stats.Sample
+	var ratios []float64
 	for _, p := range pairs {
 		for round, base := range p[0].medians {
-			ratios.Xs = append(ratios.Xs, p[1].medians[round]/base)
+			ratios = append(ratios, p[1].medians[round]/base)
 		}
 	}
-	fmt.Fprintf(w, "| %s | ×%.2f |", label, ratios.Quantile(0.5))
+	slices.Sort(ratios)
+	fmt.Fprintf(w, "| %s | ×%.2f |", label, stats.Median(ratios))
 	for _, d := range []design{{1, 1, false}, {3, 3, false}, {5, 5, false}, {3, 1, false}, {1, 1, true}} {
 		alarms, trials := d.count(pairs)
 		fmt.Fprintf(w, " %.1f%% of %d |", 100*float64(alarms)/float64(max(trials, 1)), trials)
