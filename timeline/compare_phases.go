@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/gc/names"
@@ -8,28 +10,27 @@ import (
 
 // A phaseTable lines up the phases of all runs of both sides.
 type phaseTable struct {
-	index      phaseIndex
+	tree       *phaseTree
 	base, next phaseColumns
 }
 
 // phaseColumns find a phase of the table in the runs of one side.
 type phaseColumns struct {
 	*group
-	numbers []map[int]int // by run, then by number in the table
-	has     [remainder + 1]bool
+	numbers []map[*phaseNode]int // for each run, its number for each node of the table
+	has     [remainder + 1]bool  // by phaseSort
 }
 
 func (t *phaseTable) include(g *group) phaseColumns {
 	c := phaseColumns{group: g}
 	for _, r := range g.runs {
-		inRun, inTable := make(map[int]int), make([]int, len(r.phases.entries))
-		for i, e := range r.phases.entries {
-			if e.parent != noParent {
-				e.parent = inTable[e.parent]
+		inTable := t.tree.Merge(r.phases)
+		inRun := make(map[*phaseNode]int)
+		for _, n := range r.phases.Nodes() {
+			c.has[n.Key.sort] = true
+			if merged := inTable[n.Number]; merged != nil {
+				inRun[merged] = n.Number
 			}
-			inTable[i] = t.index.number(e.parent, e.phaseID)
-			inRun[inTable[i]] = i
-			c.has[e.sort] = true
 		}
 		c.numbers = append(c.numbers, inRun)
 	}
@@ -37,7 +38,7 @@ func (t *phaseTable) include(g *group) phaseColumns {
 }
 
 // column returns a function that gives a phase's time in a sample.
-func (c *phaseColumns) column(phase int) func(int, *sample) time.Duration {
+func (c *phaseColumns) column(phase *phaseNode) func(int, *sample) time.Duration {
 	return func(run int, x *sample) time.Duration {
 		if n, ok := c.numbers[run][phase]; ok {
 			return x.time(n)
@@ -72,27 +73,33 @@ func (t *phaseTable) comparable(sort phaseSort) bool {
 	return t.base.has[workerPhase] && t.next.has[workerPhase]
 }
 
-type phaseRow struct{ number, depth int }
+type phaseRow struct {
+	node  *phaseNode
+	depth int
+}
 
-// list appends the phases within parent.
-func (t *phaseTable) list(rows []phaseRow, parent, depth int) []phaseRow {
-	for _, sort := range []phaseSort{copyTotal, workerPhase, pauseStep, remainder} {
-		for n, e := range t.index.entries {
-			if e.parent == parent && e.sort == sort && t.comparable(sort) {
-				rows = t.list(append(rows, phaseRow{n, depth}), n, depth+1)
-			}
+// list appends the phases within parent. Siblings come by sort, and then in the order in which they were first seen.
+func (t *phaseTable) list(rows []phaseRow, parent *phaseNode, depth int) []phaseRow {
+	children := slices.SortedFunc(slices.Values(parent.Children), func(a, b *phaseNode) int {
+		return cmp.Or(cmp.Compare(a.Key.sort, b.Key.sort), cmp.Compare(a.Number, b.Number))
+	})
+	for _, n := range children {
+		if t.comparable(n.Key.sort) {
+			rows = append(rows, phaseRow{n, depth})
+			rows = t.list(rows, n, depth+1)
 		}
 	}
 	return rows
 }
 
 func (k *KindChange) comparePhases(base, next *group, threshold float64) {
-	t := new(phaseTable)
+	t := &phaseTable{tree: newPhaseTree()}
 	t.base = t.include(base)
 	t.next = t.include(next)
-	rows := t.list(nil, noParent, 0)
+	rows := t.list(nil, t.tree.Root(), 0)
 	for _, row := range rows {
-		id, before, after := t.index.entries[row.number], t.base.column(row.number), t.next.column(row.number)
+		id := row.node.Key
+		before, after := t.base.column(row.node), t.next.column(row.node)
 		p := PhaseChange{Change: Change{Name: id.name}, Round: id.round, Depth: row.depth, Step: id.sort == pauseStep}
 		var from, to []level
 		p.Base, from = base.collect(before)

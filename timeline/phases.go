@@ -40,8 +40,8 @@ func (p *Pause) PhasesInto(earlier []PhaseTimes) []PhaseTimes {
 	if len(p.Spans) == 0 {
 		return earlier[:0]
 	}
-	t := phaseTrees.Get().(*phaseTree)
-	defer phaseTrees.Put(t)
+	t := spanTrees.Get().(*spanTree)
+	defer spanTrees.Put(t)
 	t.place(p.Spans)
 	t.orderSteps()
 	phases := t.flatten(earlier)
@@ -93,9 +93,9 @@ func (t *PhaseTimes) summarize() {
 
 const roundCount = References + 1
 
-// A phaseTree finds the distinct phases of one pause. Node 0 is the root.
-type phaseTree struct {
-	nodes  []phaseNode
+// A spanTree finds the distinct phases of one pause. Node 0 is the root.
+type spanTree struct {
+	nodes  []spanNode
 	nodeOf []int32                                // by span
 	index  map[phaseKey]int32                     // nil while a search of nodes is quicker
 	steps  [roundCount][names.Terminate + 1]int32 // the nodes that make up each evacuation round
@@ -113,7 +113,7 @@ type phaseKey struct {
 // anyParent in a key matches a phase wherever it is nested.
 const anyParent = -1
 
-type phaseNode struct {
+type spanNode struct {
 	phaseKey
 	step       names.Step
 	first      time.Duration
@@ -124,12 +124,12 @@ type phaseNode struct {
 	depth      int32
 }
 
-var phaseTrees = sync.Pool{New: func() any { return new(phaseTree) }}
+var spanTrees = sync.Pool{New: func() any { return new(spanTree) }}
 
 // place gives each span its node.
-func (t *phaseTree) place(spans []Span) {
-	*t = phaseTree{
-		nodes:  append(t.nodes[:0], phaseNode{}),
+func (t *spanTree) place(spans []Span) {
+	*t = spanTree{
+		nodes:  append(t.nodes[:0], spanNode{}),
 		nodeOf: slices.Grow(t.nodeOf[:0], len(spans))[:len(spans)],
 		stack:  t.stack[:0],
 		order:  t.order[:0],
@@ -179,7 +179,7 @@ func nameHash(name string) uint32 {
 	return (uint32(n)<<24 | uint32(name[0])<<16 | uint32(name[n/2])<<8 | uint32(name[n-1])) * 0x9e3779b1 >> (32 - nameHashBits)
 }
 
-func (t *phaseTree) assign(i int, s *Span, n int32) {
+func (t *spanTree) assign(i int, s *Span, n int32) {
 	t.nodeOf[i] = n
 	node := &t.nodes[n]
 	node.first = min(node.first, s.Offset)
@@ -189,7 +189,7 @@ func (t *phaseTree) assign(i int, s *Span, n int32) {
 	}
 }
 
-func (t *phaseTree) find(key phaseKey) int32 {
+func (t *spanTree) find(key phaseKey) int32 {
 	if t.index != nil {
 		return t.index[key]
 	}
@@ -203,16 +203,16 @@ func (t *phaseTree) find(key phaseKey) int32 {
 	return 0
 }
 
-func (t *phaseTree) findOrAdd(key phaseKey, s *Span) int32 {
+func (t *spanTree) findOrAdd(key phaseKey, s *Span) int32 {
 	if n := t.find(key); n != 0 {
 		return n
 	}
 	return t.add(key, s)
 }
 
-func (t *phaseTree) add(key phaseKey, s *Span) int32 {
+func (t *spanTree) add(key phaseKey, s *Span) int32 {
 	n := int32(len(t.nodes))
-	node := phaseNode{phaseKey: key, first: s.Offset, workers: 1, lastWorker: s.Worker}
+	node := spanNode{phaseKey: key, first: s.Offset, workers: 1, lastWorker: s.Worker}
 	if key.parent == 0 {
 		node.step = names.StepOf(key.name)
 		t.steps[key.round%roundCount][node.step] = n
@@ -231,7 +231,7 @@ func (t *phaseTree) add(key phaseKey, s *Span) int32 {
 	return n
 }
 
-func (t *phaseTree) remember(n int32) {
+func (t *spanTree) remember(n int32) {
 	key := t.nodes[n].phaseKey
 	t.index[key] = n
 	if key.parent = anyParent; t.index[key] == 0 {
@@ -241,7 +241,7 @@ func (t *phaseTree) remember(n int32) {
 
 // orderSteps keeps the steps of a round in their order even if, say,
 // the only worker with cards to scan began after another had begun to copy.
-func (t *phaseTree) orderSteps() {
+func (t *spanTree) orderSteps() {
 	for round := range t.steps {
 		first := time.Duration(math.MaxInt64)
 		for step := names.Terminate; step > names.NoStep; step-- {
@@ -255,7 +255,7 @@ func (t *phaseTree) orderSteps() {
 
 // flatten lays the tree out in rows that have room for their workers.
 // It does not recurse, as a recording can nest spans to any depth.
-func (t *phaseTree) flatten(earlier []PhaseTimes) []PhaseTimes {
+func (t *spanTree) flatten(earlier []PhaseTimes) []PhaseTimes {
 	nodes, workers := t.nodes, 0
 	for n := int32(len(nodes)) - 1; n > 0; n-- { // a parent precedes its children
 		node := &nodes[n]

@@ -44,7 +44,7 @@ type series struct {
 	kind     Kind
 	pauses   int
 	total    time.Duration
-	phases   phaseIndex
+	phases   *phaseTree
 	samples  []sample
 	examples []example
 }
@@ -59,7 +59,7 @@ type sample struct {
 	place
 	duration time.Duration
 	reason   Reason
-	phases   []time.Duration // by number in the phaseIndex; see time
+	phases   []time.Duration // by number in the series' tree; see time
 }
 
 type example struct {
@@ -79,7 +79,7 @@ func (p *Profile) Add(c *Collection) {
 	}
 	r := p.byJVM[c.JVM]
 	if r == nil {
-		r = &run{jvm: c.JVM, first: c.Pauses[0].Start}
+		r = &run{jvm: c.JVM, first: c.Pauses[0].Start, evacuations: series{phases: newPhaseTree()}}
 		p.byJVM[c.JVM], p.runs = r, append(p.runs, r)
 	}
 	for i := range c.Pauses {
@@ -109,7 +109,7 @@ func (s *series) add(e example, random *rand.Rand) {
 	s.pauses, s.total = s.pauses+1, saturate.Add(s.total, duration)
 	if slot := reserve(&s.samples, mostSamples, s.pauses, random); slot != nil {
 		d := e.pause.Diagnose()
-		*slot = sample{e.place, duration, d.Reason, s.phases.measure(e.pause, d.Covered, slot.phases[:0])}
+		*slot = sample{e.place, duration, d.Reason, measurePhases(s.phases, e.pause, d.Covered, slot.phases)}
 	}
 	if slot := reserve(&s.examples, mostExamples, s.pauses, random); slot != nil {
 		*slot = e
@@ -143,7 +143,7 @@ func (r *run) seriesOf(p *Pause) *series {
 		s = r.find(name)
 	}
 	if s == nil {
-		s = &series{name: name, kind: kind}
+		s = &series{name: name, kind: kind, phases: newPhaseTree()}
 		r.kinds = append(r.kinds, s)
 	}
 	return s

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/gc/phasetree"
 )
 
 // A phaseID names a phase among its siblings.
@@ -14,12 +15,13 @@ type phaseID struct {
 	sort  phaseSort
 }
 
+// A phaseSort says where a phase comes from. A comparison lists siblings in this order.
 type phaseSort uint8
 
 const (
-	workerPhase phaseSort = iota // from Pause.Spans
+	copyTotal   phaseSort = iota // the parent of the phases that scan and copy
+	workerPhase                  // from Pause.Spans
 	pauseStep                    // from Pause.Levels
-	copyTotal                    // the parent of the phases that scan and copy
 	remainder                    // what neither spans nor levels cover
 )
 
@@ -28,92 +30,78 @@ var (
 	remainderID   = phaseID{name: "Outside any phase", sort: remainder}
 )
 
-// A phaseIndex numbers the phases of many pauses. A parent precedes its children.
-type phaseIndex struct {
-	entries []phaseEntry
-	numbers map[phaseEntry]int
-}
-
-type phaseEntry struct {
-	phaseID
-	parent int
-}
-
-const (
-	noParent = -1
-	noRoom   = -2 // for a phase beyond the limit, and all that is nested in it
+type (
+	phaseTree = phasetree.Tree[phaseID]
+	phaseNode = phasetree.Node[phaseID]
 )
 
-func (x *phaseIndex) number(parent int, id phaseID) int {
-	entry := phaseEntry{id, parent}
-	if n, ok := x.numbers[entry]; ok {
-		return n
-	}
-	if parent == noRoom || len(x.entries) >= mostPhases {
-		return noRoom
-	}
-	if x.numbers == nil {
-		x.numbers = make(map[phaseEntry]int)
-	}
-	x.numbers[entry], x.entries = len(x.entries), append(x.entries, entry)
-	return len(x.entries) - 1
+func newPhaseTree() *phaseTree {
+	return phasetree.New(phasetree.Limits[phaseID]{Nodes: mostPhases})
 }
 
 // notRun is the time of a phase that a pause does not have.
 const notRun time.Duration = -1
 
 func (s *sample) time(phase int) time.Duration {
-	if phase < 0 || phase >= len(s.phases) {
+	if phase >= len(s.phases) {
 		return notRun
 	}
 	return s.phases[phase]
 }
 
-// measure fills times with the time of each phase of p, by number. For a parallel phase that is
-// its slowest worker's, since the pause waits for that one however many workers there are.
-func (x *phaseIndex) measure(p *Pause, covered time.Duration, times []time.Duration) []time.Duration {
-	add := func(parent int, id phaseID, d time.Duration) int {
-		n := x.number(parent, id)
-		if n != noRoom {
-			for len(times) <= n {
-				times = append(times, notRun)
-			}
-			times[n] = saturate.Add(max(times[n], 0), max(d, 0))
-		}
-		return n
-	}
-	var path []int
-	nest := func(top, depth int, id phaseID, d time.Duration) {
-		if path = path[:min(max(depth, 0), len(path))]; len(path) > 0 {
-			top = path[len(path)-1]
-		}
-		path = append(path, add(top, id, d))
+// measurePhases returns the time of each phase of p, by its number in the tree. It reuses the memory of times.
+// covered is the part of p that its diagnosis found events for.
+func measurePhases(tree *phaseTree, p *Pause, covered time.Duration, times []time.Duration) []time.Duration {
+	addWorkerPhases(tree, p)
+	stepped := addSteps(tree, p.Levels)
+	if len(tree.InPause()) > 0 {
+		tree.Add(0, remainderID, p.Duration-max(covered, stepped))
 	}
 
-	for _, phase := range p.Phases() {
-		top := noParent
-		if phase.Depth == 0 && scansOrCopies(phase.Name, phase.Round) {
-			top = add(noParent, scanAndCopyID, 0)
+	times = times[:0]
+	for _, n := range tree.InPause() {
+		for len(times) <= n.Number {
+			times = append(times, notRun)
 		}
-		nest(top, phase.Depth, phaseID{phase.Name, phase.Round, workerPhase}, phase.Max)
+		times[n.Number] = n.Sum
+	}
+	tree.EndPause()
+	return times
+}
+
+// addWorkerPhases gives each parallel phase the time of its slowest worker,
+// since the pause waits for that one however many workers there are.
+func addWorkerPhases(tree *phaseTree, p *Pause) {
+	indent := 0 // 1 for the phases that are listed under scanAndCopyID
+	for _, phase := range p.Phases() {
+		if phase.Depth == 0 {
+			indent = 0
+			if scansOrCopies(phase.Name, phase.Round) {
+				tree.Add(0, scanAndCopyID, 0)
+				indent = 1
+			}
+		}
+		tree.Add(phase.Depth+indent, phaseID{phase.Name, phase.Round, workerPhase}, phase.Max)
 	}
 	if busiest := busiestCopier(p.Spans); busiest > 0 {
-		add(noParent, scanAndCopyID, busiest)
+		tree.Add(0, scanAndCopyID, busiest)
 	}
+}
 
-	path = path[:0]
-	var stepped time.Duration
-	for i := range p.Levels {
-		level := &p.Levels[i]
-		nest(noParent, level.Depth, phaseID{name: level.Name, sort: pauseStep}, level.Duration)
-		if len(path) == 1 {
-			stepped = saturate.Add(stepped, level.Duration)
+// addSteps adds the levels of a pause, and returns the total of the outermost ones.
+func addSteps(tree *phaseTree, levels []Span) (total time.Duration) {
+	for i := range levels {
+		level := &levels[i]
+		depth := level.Depth
+		if i == 0 {
+			depth = 0 // even if its parent was not recorded, it is no part of a worker's phase
+		}
+		tree.Add(depth, phaseID{name: level.Name, sort: pauseStep}, level.Duration)
+		if depth <= 0 {
+			total = saturate.Add(total, level.Duration)
 		}
 	}
-	if len(times) > 0 {
-		add(noParent, remainderID, p.Duration-max(covered, stepped))
-	}
-	return times
+	return total
 }
 
 func scansOrCopies(phase string, round Round) bool {

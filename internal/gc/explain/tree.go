@@ -1,11 +1,8 @@
 package explain
 
 import (
-	"slices"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/base/saturate"
-	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -30,171 +27,73 @@ type Tree struct {
 	Notes []string // as in an [Overview]
 }
 
-// A Branch is one phase over all the pauses that have it. Its Spread is of the sums per pause.
-type Branch struct {
-	Name  string
-	Round timeline.Round
-	Depth int
-	Spread
-	Share float64
+// A TreeTally collects a [Tree] from a stream of pauses, in bounded memory. The zero value is ready to use.
+type TreeTally struct {
+	phases, steps          *forest
+	scanAndCopy, lateStart derivedTally
+	gaps                   gaps
 
-	// Imbalance is the slowest worker's time over the average worker's, each summed
-	// over the pauses: 1 is even. It is 0 if no pause had two workers in the phase.
-	Imbalance float64
+	// These are of the latest pause, and are kept for their memory.
+	rows  []timeline.PhaseTimes
+	round mainRound
 }
 
-// InNoPhase reports whether b is no part of the workers' time, so that its share would mislead.
-func (b Branch) InNoPhase() bool { return b.Name == LateStart }
-
-// overflowName stands for all names beyond the limit of a tree or a list of groups.
-const overflowName = "(further names)"
-
-// A TreeTally collects a [Tree] from a stream of pauses, in bounded memory.
-type TreeTally struct {
-	phases, derived, steps forest
-	gaps                   gaps
-	round                  mainRound
-	rows                   []timeline.PhaseTimes // of the latest pause
+func (t *TreeTally) init() {
+	if t.phases == nil {
+		t.phases, t.steps = newForest(), newForest()
+	}
 }
 
 // Add counts a pause.
 func (t *TreeTally) Add(p *timeline.Pause) {
+	t.init()
 	t.gaps.add(p)
+
 	t.rows = p.PhasesInto(t.rows)
-	phases := t.rows
-	for i := range phases {
-		t.phases.addPhase(&phases[i])
+	for i := range t.rows {
+		phase := &t.rows[i]
+		if tally := t.phases.add(phase.Depth, branchKey{phase.Name, phase.Round}, phase.Sum); tally != nil {
+			tally.addWorkers(phase)
+		}
 	}
 	t.phases.endPause()
 
-	if t.round.measure(p, phases) {
-		t.derived.addPhase(&t.round.work)
-		t.derived.addPhase(&t.round.delay)
-		t.derived.endPause()
+	if t.round.measure(p, t.rows) {
+		t.scanAndCopy.add(&t.round.work)
+		t.lateStart.add(&t.round.delay)
 	}
 
-	t.steps.add(Label(p), timeline.Main, 0, p.Duration)
+	t.steps.add(0, branchKey{name: Label(p)}, p.Duration)
 	for i := range p.Levels {
 		level := &p.Levels[i]
-		t.steps.add(level.Name, timeline.Main, level.Depth+1, level.Duration)
+		t.steps.add(level.Depth+1, branchKey{name: level.Name}, level.Duration)
 	}
 	t.steps.endPause()
 }
 
 // Tree returns the result, given the recording's JVMs.
 func (t *TreeTally) Tree(jvms []*timeline.JVM, window timeline.Period) *Tree {
-	tree := &Tree{JVMs: jvms, WorkerTime: t.phases.total(), Paused: t.steps.total(), Pauses: t.gaps.pauses, Notes: t.gaps.notes(jvms, window)}
-	tree.Phases = t.phases.root.list(nil, 0, tree.WorkerTime)
-	tree.Derived = t.derived.root.list(nil, 0, tree.WorkerTime)
-	tree.Steps = t.steps.root.list(nil, 0, tree.Paused)
+	t.init()
+	tree := &Tree{JVMs: jvms, Pauses: t.gaps.pauses, Notes: t.gaps.notes(jvms, window)}
+	tree.Phases, tree.WorkerTime = t.phases.list()
+	tree.Steps, tree.Paused = t.steps.list()
+	tree.Derived = t.scanAndCopy.appendTo(tree.Derived, ScanAndCopy, tree.WorkerTime)
+	tree.Derived = t.lateStart.appendTo(tree.Derived, LateStart, tree.WorkerTime)
 	return tree
 }
 
-// A forest merges the trees of many pauses.
-type forest struct {
-	root    node
-	index   map[nodeKey]*node
-	path    []*node // to the latest row of the current pause
-	touched []*node // by the current pause
+// A derivedTally collects a derived row, which has no place in the tree of phases.
+type derivedTally struct{ branchTally }
+
+func (t *derivedTally) add(phase *timeline.PhaseTimes) {
+	t.sums.Add(phase.Sum)
+	t.addWorkers(phase)
 }
 
-type nodeKey struct {
-	parent *node
-	name   string
-	round  timeline.Round
-}
-
-type node struct {
-	nodeKey
-	children         []*node
-	successor        *node // the row that last followed this one
-	sums             stats.Sample
-	slowest, average time.Duration
-	shared           bool
-	touched          bool
-	sum              time.Duration // in the current pause
-}
-
-func (f *forest) addPhase(phase *timeline.PhaseTimes) {
-	if n := f.add(phase.Name, phase.Round, phase.Depth, phase.Sum); n != nil {
-		n.slowest, n.average = saturate.Add(n.slowest, phase.Max), saturate.Add(n.average, phase.Avg)
-		n.shared = n.shared || len(phase.Workers) > 1
-	}
-}
-
-// add counts the next row of the current pause. It returns nil for a row that
-// the tree has no room for; its time is then still part of its parent's.
-func (f *forest) add(name string, round timeline.Round, depth int, sum time.Duration) *node {
-	const deepest, mostNodes = 32, 1000
-	previous := &f.root
-	if len(f.path) > 0 {
-		previous = f.path[len(f.path)-1]
-	}
-	if depth >= len(f.path) && (len(f.path) == deepest || previous.name == overflowName) {
-		return nil
-	}
-	depth = min(depth, len(f.path))
-	key := nodeKey{&f.root, name, round}
-	if depth > 0 {
-		key.parent = f.path[depth-1]
-	}
-	n := previous.successor
-	if n == nil || n.nodeKey != key {
-		if n = f.index[key]; n == nil && len(f.index) >= mostNodes {
-			key.name, key.round = overflowName, timeline.Main
-			n = f.index[key]
-		}
-		if n == nil {
-			n = f.insert(key, depth)
-		}
-		previous.successor = n
-	}
-	f.path = append(f.path[:depth], n)
-	if !n.touched {
-		n.touched, f.touched = true, append(f.touched, n)
-	}
-	n.sum = saturate.Add(n.sum, sum)
-	return n
-}
-
-// insert places a new node after the sibling that it follows in the current pause.
-func (f *forest) insert(key nodeKey, depth int) *node {
-	if f.index == nil {
-		f.index = make(map[nodeKey]*node)
-	}
-	n, siblings := &node{nodeKey: key}, key.parent.children
-	f.index[key] = n
-	at := len(siblings)
-	if depth < len(f.path) {
-		at = slices.Index(siblings, f.path[depth]) + 1
-	}
-	key.parent.children = slices.Insert(siblings, at, n)
-	return n
-}
-
-func (f *forest) endPause() {
-	for _, n := range f.touched {
-		n.sums.Add(n.sum)
-		n.touched, n.sum = false, 0
-	}
-	f.touched, f.path = f.touched[:0], f.path[:0]
-}
-
-func (f *forest) total() (total time.Duration) {
-	for _, n := range f.root.children {
-		total = saturate.Add(total, n.sums.Total())
-	}
-	return total
-}
-
-// list appends the descendants of n to rows.
-func (n *node) list(rows []Branch, depth int, whole time.Duration) []Branch {
-	for _, child := range n.children {
-		row := Branch{Name: child.name, Round: child.round, Depth: depth, Spread: child.sums.Spread(), Share: ratio(child.sums.Total(), whole)}
-		if child.shared {
-			row.Imbalance = ratio(child.slowest, child.average)
-		}
-		rows = child.list(append(rows, row), depth+1, whole)
+// appendTo appends the row, unless no pause had it.
+func (t *derivedTally) appendTo(rows []Branch, name string, workerTime time.Duration) []Branch {
+	if b := t.branch(branchKey{name: name}, 0, workerTime); b.Count > 0 {
+		return append(rows, b)
 	}
 	return rows
 }
