@@ -107,8 +107,8 @@ type PauseSummary struct {
 // A PhaseChange compares a phase, over the pauses that have it. The time of a parallel
 // phase is its slowest worker's, so phases do not add up to the pause.
 //
-// Two phases are derived. "Scan and copy" is the parent of G1's phases that copy
-// objects, among which time shifts by chance. "Outside any phase" is what no event covers.
+// Two phases are derived. "Scan and copy" is the parent of G1's phases that copy objects in the [Main]
+// and [Optional] rounds, among which time shifts by chance. "Outside any phase" is what no event covers.
 type PhaseChange struct {
 	Change
 	Round Round

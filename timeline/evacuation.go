@@ -57,8 +57,8 @@ func (l *ledger) evacuate(p *Pause) {
 		if s.Depth != 0 {
 			continue
 		}
-		step := names.StepOf(s.Name)
-		if step == names.NoStep || s.Round >= References {
+		step := names.EvacuationStep(s.Name, s.Round)
+		if step == names.NoStep {
 			l.stretches = append(l.stretches, stretch{s.Offset, s.end(), accountOf(p, s), int32(i)})
 			continue
 		}

@@ -26,7 +26,7 @@ const (
 )
 
 var (
-	scanAndCopyID = phaseID{name: "Scan and copy", sort: copyTotal}
+	scanAndCopyID = phaseID{name: names.ScanAndCopy, sort: copyTotal}
 	remainderID   = phaseID{name: "Outside any phase", sort: remainder}
 )
 
@@ -76,7 +76,7 @@ func addWorkerPhases(tree *phaseTree, p *Pause) {
 	for _, phase := range p.Phases() {
 		if phase.Depth == 0 {
 			indent = 0
-			if scansOrCopies(phase.Name, phase.Round) {
+			if names.InScanAndCopy(phase.Name, phase.Round) {
 				tree.Add(0, scanAndCopyID, 0)
 				indent = 1
 			}
@@ -104,16 +104,12 @@ func addSteps(tree *phaseTree, levels []Span) (total time.Duration) {
 	return total
 }
 
-func scansOrCopies(phase string, round Round) bool {
-	return round != References && names.StepOf(phase).Copies()
-}
-
 // busiestCopier returns the longest time that one worker spent scanning and copying.
 func busiestCopier(spans []Span) (busiest time.Duration) {
 	var worker int
 	var sum time.Duration
 	for i := range spans {
-		if s := &spans[i]; s.Depth == 0 && scansOrCopies(s.Name, s.Round) {
+		if s := &spans[i]; s.Depth == 0 && names.InScanAndCopy(s.Name, s.Round) {
 			if s.Worker != worker {
 				worker, sum = s.Worker, 0
 			}

@@ -99,10 +99,10 @@ func TestTable(t *testing.T) {
 		"1 LAB Waste: 10 20 30 20 40 2",
 		"0 Termination: 2 2.5 3 1 5 2",
 		"1 Termination Attempts: 1 1.5 2 1 3 2",
-		"0 Scan and copy: 3 5 7 4 10 2",
-		"0 Late start: 0 1.5 3 3 3 2",
 		"0 Termination (optional): 1 1 1 0 1 1",
 		"1 Termination Attempts: 1 1 1 0 1 1",
+		"0 Scan and copy: 3 5 7 4 10 2",
+		"0 Late start: 0 1.5 3 3 3 2",
 		"0 MergeLB: 0 0 0 0 0 0",
 		"1 Dirty Cards: 9 9 9 0 9 1",
 	}

@@ -3,29 +3,9 @@ package explain
 import (
 	"math"
 	"slices"
-	"time"
 
-	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/timeline"
-)
-
-// The names of the rows that are derived from the main evacuation round.
-const (
-	// ScanAndCopy is all scanning and copying. Unlike its parts, it agrees with the GC log.
-	ScanAndCopy = "Scan and copy"
-	// LateStart is the time from the first worker's start to each worker's own.
-	LateStart = "Late start"
-)
-
-// The footnotes of the views.
-const (
-	// DerivedNote explains the rows [ScanAndCopy] and [LateStart].
-	DerivedNote = "Derived from the main round. Workers copy while they scan, so only scan and copy as a whole agrees with the GC log. " +
-		"Late start is each worker's delay after the first, and is part of no phase."
-	// TreeNote explains the phases of a [Tree].
-	TreeNote = "Times are summed over workers, and quantiles are per pause. An indented phase is part of the one above. " +
-		"Imbalance is the slowest worker's time over the average."
 )
 
 // A Row is one line of a pause's table, in the GC log's terms.
@@ -51,11 +31,10 @@ func Title(name string, round timeline.Round) string {
 }
 
 // Table returns the phases of p, each followed by its work items
-// and nested phases, with the derived rows after the main round.
+// and nested phases, with the derived rows after the rounds that they count.
 func Table(p *timeline.Pause) []Row {
 	phases := p.Phases()
-	var round mainRound
-	hasRound := round.measure(p, phases)
+	lastEvacuating := lastEvacuationPhase(phases)
 	items := itemsByPhase(p.WorkItems)
 
 	var rows []Row
@@ -69,8 +48,8 @@ func Table(p *timeline.Pause) []Row {
 			rows = append(rows, attemptsRow(phase))
 		}
 		rows = appendItems(rows, counted, phase.Depth+1)
-		if hasRound && i == round.lastRow {
-			rows = append(rows, timeRow(&round.work, true), timeRow(&round.delay, true))
+		if i == lastEvacuating {
+			rows = appendDerived(rows, p)
 		}
 	}
 	for _, item := range p.WorkItems {
@@ -78,6 +57,33 @@ func Table(p *timeline.Pause) []Row {
 			delete(items, item.Phase)
 			rows = appendItems(append(rows, Row{Name: item.Phase, LogTitle: names.LogTitle(item.Phase)}), counted, 1)
 		}
+	}
+	return rows
+}
+
+// lastEvacuationPhase returns the index of the last phase that is,
+// or is nested in, a step of the main or an optional round; or -1.
+func lastEvacuationPhase(phases []timeline.PhaseTimes) int {
+	last, inStep := -1, false
+	for i := range phases {
+		if phase := &phases[i]; phase.Depth == 0 {
+			inStep = names.EvacuationStep(phase.Name, phase.Round) != names.NoStep
+		}
+		if inStep {
+			last = i
+		}
+	}
+	return last
+}
+
+func appendDerived(rows []Row, p *timeline.Pause) []Row {
+	var d derivedRows
+	d.measure(p.Spans)
+	if d.evacuates() {
+		rows = append(rows, timeRow(&d.scanAndCopy, true))
+	}
+	if d.hasMainRound() {
+		rows = append(rows, timeRow(&d.lateStart, true))
 	}
 	return rows
 }
@@ -147,55 +153,4 @@ func (r *Row) count(n int64) {
 	r.Workers++
 	r.Min, r.Max, r.Sum = min(r.Min, n), max(r.Max, n), r.Sum+min(n, math.MaxInt64-max(r.Sum, 0))
 	r.Diff, r.Avg = r.Max-r.Min, float64(r.Sum)/float64(r.Workers)
-}
-
-// A mainRound holds the derived figures of a pause's main evacuation round.
-type mainRound struct {
-	work, delay timeline.PhaseTimes
-	lastRow     int // of the round's phases
-}
-
-// measure fills in r, reusing its memory. It reports whether p has such a round.
-func (r *mainRound) measure(p *timeline.Pause, phases []timeline.PhaseTimes) bool {
-	work, delay := r.work.Workers[:0], r.delay.Workers[:0]
-	first := time.Duration(math.MaxInt64)
-	for i := range p.Spans {
-		s := &p.Spans[i]
-		if s.Depth != 0 || s.Round != timeline.Main || !names.StepOf(s.Name).Copies() {
-			continue
-		}
-		if len(work) == 0 || work[len(work)-1].Worker != s.Worker {
-			work = append(work, timeline.WorkerTime{Worker: s.Worker})
-			if s.Name == names.ExtRootScan {
-				delay, first = append(delay, timeline.WorkerTime{Worker: s.Worker, Time: s.Offset}), min(first, s.Offset)
-			}
-		}
-		w := &work[len(work)-1]
-		w.Time = saturate.Add(w.Time, s.Duration)
-	}
-	for i := range delay {
-		delay[i].Time -= first
-	}
-	r.work, r.delay = derive(ScanAndCopy, work), derive(LateStart, delay)
-
-	inRound := false
-	for i := range phases {
-		if phase := &phases[i]; phase.Depth == 0 {
-			inRound = phase.Round == timeline.Main && names.StepOf(phase.Name) != names.NoStep
-		}
-		if inRound {
-			r.lastRow = i
-		}
-	}
-	return len(work) > 0
-}
-
-// derive returns a phase with the figures that a tree needs.
-func derive(name string, workers []timeline.WorkerTime) timeline.PhaseTimes {
-	phase := timeline.PhaseTimes{Name: name, Workers: workers}
-	for _, w := range workers {
-		phase.Max, phase.Sum = max(phase.Max, w.Time), saturate.Add(phase.Sum, w.Time)
-	}
-	phase.Avg = phase.Sum / time.Duration(max(len(workers), 1))
-	return phase
 }

@@ -6,6 +6,10 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
+// TreeNote is the footnote that explains the phases of a [Tree].
+const TreeNote = "Times are summed over workers, and quantiles are per pause. An indented phase is part of the one above. " +
+	"Imbalance is the slowest worker's time over the average."
+
 // A Tree is where the time of a recording's pauses went.
 type Tree struct {
 	JVMs []*timeline.JVM
@@ -18,6 +22,10 @@ type Tree struct {
 	// Derived are [ScanAndCopy] and [LateStart], if any pause has an evacuation round.
 	Derived []Branch
 
+	// MainScanAndCopy is the main round's part of [ScanAndCopy], which is what
+	// the JSON key of that name stands for. Its Count is 0 if no pause has that round.
+	MainScanAndCopy Branch
+
 	// Steps are the kinds of pause, each followed by its levels. Their times are wall time.
 	// The totals of depth 0 add up to Paused, which shares refer to.
 	Steps  []Branch
@@ -29,13 +37,13 @@ type Tree struct {
 
 // A TreeTally collects a [Tree] from a stream of pauses, in bounded memory. The zero value is ready to use.
 type TreeTally struct {
-	phases, steps          *forest
-	scanAndCopy, lateStart derivedTally
-	gaps                   gaps
+	phases, steps                           *forest
+	scanAndCopy, mainScanAndCopy, lateStart derivedTally
+	gaps                                    gaps
 
 	// These are of the latest pause, and are kept for their memory.
-	rows  []timeline.PhaseTimes
-	round mainRound
+	rows    []timeline.PhaseTimes
+	derived derivedRows
 }
 
 func (t *TreeTally) init() {
@@ -58,9 +66,13 @@ func (t *TreeTally) Add(p *timeline.Pause) {
 	}
 	t.phases.endPause()
 
-	if t.round.measure(p, t.rows) {
-		t.scanAndCopy.add(&t.round.work)
-		t.lateStart.add(&t.round.delay)
+	t.derived.measure(p.Spans)
+	if t.derived.evacuates() {
+		t.scanAndCopy.add(&t.derived.scanAndCopy)
+	}
+	if t.derived.hasMainRound() {
+		t.mainScanAndCopy.add(&t.derived.mainScanAndCopy)
+		t.lateStart.add(&t.derived.lateStart)
 	}
 
 	t.steps.add(0, branchKey{name: Label(p)}, p.Duration)
@@ -79,6 +91,7 @@ func (t *TreeTally) Tree(jvms []*timeline.JVM, window timeline.Period) *Tree {
 	tree.Steps, tree.Paused = t.steps.list()
 	tree.Derived = t.scanAndCopy.appendTo(tree.Derived, ScanAndCopy, tree.WorkerTime)
 	tree.Derived = t.lateStart.appendTo(tree.Derived, LateStart, tree.WorkerTime)
+	tree.MainScanAndCopy = t.mainScanAndCopy.branch(branchKey{name: ScanAndCopy}, 0, tree.WorkerTime)
 	return tree
 }
 

@@ -33,11 +33,11 @@ func Tree(t *explain.Tree) any {
 		Pauses: t.Pauses, Paused: t.Paused, WorkerTime: t.WorkerTime, Phases: branches(t.Phases), Steps: branches(t.Steps),
 		JVMs: describeJVMs(t.JVMs), Notes: append([]string{}, t.Notes...),
 	}
+	if t.MainScanAndCopy.Count > 0 {
+		out.ScanAndCopy = &branches([]explain.Branch{t.MainScanAndCopy})[0]
+	}
 	for _, b := range branches(t.Derived) {
-		switch b.Name {
-		case explain.ScanAndCopy:
-			out.ScanAndCopy = &b
-		case explain.LateStart:
+		if b.Name == explain.LateStart {
 			out.LateStart = &b
 		}
 	}

@@ -25,15 +25,14 @@ import (
 var assets embed.FS
 
 var templateFuncs = template.FuncMap{
-	"comma":       func(n int) string { return humanize.Comma(int64(n)) },
-	"duration":    display.Duration,
-	"percent":     display.Percent,
-	"text":        legible,
-	"jvms":        describeJVMs,
-	"branches":    branches,
-	"derivedNote": func() string { return explain.DerivedNote },
-	"treeNote":    func() string { return explain.TreeNote },
-	"width":       func(share float64) string { return fmt.Sprintf("%.1f%%", share*100) },
+	"comma":    func(n int) string { return humanize.Comma(int64(n)) },
+	"duration": display.Duration,
+	"percent":  display.Percent,
+	"text":     legible,
+	"jvms":     describeJVMs,
+	"branches": branches,
+	"treeNote": func() string { return explain.TreeNote },
+	"width":    func(share float64) string { return fmt.Sprintf("%.1f%%", share*100) },
 }
 
 // content is what a page's template shows.

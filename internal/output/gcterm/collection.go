@@ -67,7 +67,7 @@ func (p *Page) phases(pause *timeline.Pause) {
 	p.omitted(len(rows)-mostRows, "row")
 	if slices.ContainsFunc(rows, func(r explain.Row) bool { return r.Derived }) {
 		p.Gap()
-		p.Paragraph(derivedMark, explain.DerivedNote)
+		p.Paragraph(derivedMark, explain.DerivedNote(rows))
 	}
 }
 

@@ -66,7 +66,7 @@ func (p *Page) Tree(t *explain.Tree) {
 		p.Gap()
 		p.Paragraph("", explain.TreeNote)
 		if len(t.Derived) > 0 {
-			p.Paragraph(derivedMark, explain.DerivedNote)
+			p.Paragraph(derivedMark, t.DerivedNote())
 		}
 	}
 	if len(t.Steps) > 0 {
