@@ -34,6 +34,7 @@
 //	pointer                 the same as what it points to, but nil for null
 //	Value                   anything, to be read on demand
 //
+// An array is never null, so a pointer to a slice is set even if the array is empty.
 // An integer takes a time as recorded, in the field's own unit; for ticks it
 // needs the tag option "ticks". [schema.Thread], [schema.Class] and
 // [schema.StackTrace] take the JDK's types of those names. A constant is

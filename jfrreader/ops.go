@@ -155,6 +155,9 @@ func (d *decoder) sharedOp(f *wire.Field, t reflect.Type, content op) op {
 			return p
 		}
 		if c.decoded[i] == nil {
+			if f.Type.Simple && d.wire.Resolve(f.Inner, int(c.pool.Entries[i].Start)).Field == nil {
+				return p // a wrapper stands for its field, which is null
+			}
 			// Set first, so that a cycle of constants becomes a cycle of pointers.
 			c.decoded[i] = allocate(t)
 			d.expand(content, c.decoded[i], c.pool.Entries[i])

@@ -94,17 +94,17 @@ func (d *decoder) compile(f *wire.Field, to target) (op, error) {
 			return d.arrayOp(f, to, element), err
 		}
 		return d.sliceOp(f, to.Type, element), err
-	case f.Array:
-		return nil, mismatch(f, to)
 	case to.Kind() == reflect.String && isText(f):
 		return d.stringOp(f), nil
-	case to.Kind() == reflect.Pointer && f.Pooled && !isText(f):
+	case to.Kind() == reflect.Pointer && f.Pooled && !f.Array && !isText(f): // of an array, only the elements are pooled
 		to.last = true
 		content, err := d.compile(f.Inner, to.inner(to.Elem()))
 		return d.sharedOp(f, to.Elem(), content), err
 	case to.Kind() == reflect.Pointer:
 		content, err := d.compile(f, to.inner(to.Elem()))
 		return d.pointerOp(f, to.Elem(), content), err
+	case f.Array:
+		return nil, mismatch(f, to)
 	case f.Pooled:
 		to.last = true
 		content, err := d.compile(f.Inner, to.inner(to.Type))
