@@ -120,7 +120,8 @@ func (d *decoder) textColumn(other op) column {
 		b, texts := d.data, d.inlineTexts()
 		for i, p := range positions {
 			if dst, n := offsetBy(first, uintptr(i)*stride), wire.ShortStringLen(b, p); n > 0 {
-				positions[i], *at[string](dst) = p+n, texts.Get(b, p, n)
+				*at[string](dst) = texts.Get(b, p, n)
+				positions[i] = p + n
 			} else {
 				positions[i] = other(dst, p)
 			}

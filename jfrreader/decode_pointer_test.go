@@ -142,7 +142,9 @@ func TestDecodePointersToArraysAndWrappers(t *testing.T) {
 
 func TestDecodeRefusesPointersThatDoNotFit(t *testing.T) {
 	type endless *endless
-	checkErrorHas(t, decodeError[struct{ StackTrace struct{ Frames *schema.Frame } }](t), "an array of jdk.types.StackFrame does not fit schema.Frame")
+	checkErrorHas(t, decodeError[struct {
+		StackTrace struct{ Frames *schema.Frame }
+	}](t), "an array of jdk.types.StackFrame does not fit schema.Frame")
 	checkErrorHas(t, decodeError[struct{ StackTrace *[]schema.Frame }](t), "jdk.types.StackTrace does not fit []schema.Frame")
 	checkErrorHas(t, decodeError[struct{ StackTrace struct{ Frames endless } }](t), "wraps itself")
 }

@@ -35,7 +35,8 @@ func (d *decoder) structOp(moves []move) op {
 	return func(dst address, p int) int {
 		for i := range steps {
 			s := &steps[i]
-			if p = s.op(offsetBy(dst, s.offset), p); s.thenSkip > 0 {
+			p = s.op(offsetBy(dst, s.offset), p)
+			if s.thenSkip > 0 {
 				p = wire.SkipVarints(d.data, p, s.thenSkip)
 			}
 		}
@@ -47,8 +48,9 @@ func (d *decoder) stringOp(f *wire.Field) op {
 	inline := !f.Pooled && !f.Type.Simple
 	return func(dst address, p int) (end int) {
 		if inline && d.data[p] >= wire.StringUTF8 {
-			// A constant that is copied brings its strings each time.
-			if end = wire.SkipString(d.data, p, len(d.data)); d.expansion.Spend(end - p) {
+			// A constant that is copied many times repeats its strings, so they count towards the limit.
+			end = wire.SkipString(d.data, p, len(d.data))
+			if d.expansion.Spend(end - p) {
 				*at[string](dst) = d.inlineTexts().Get(d.data, p, end-p)
 			}
 			return end
@@ -141,7 +143,8 @@ func (d *decoder) sharedOp(f *wire.Field, t reflect.Type, content op) op {
 	// How a number decodes depends on the field's unit and sign, so only structs are shared between fields.
 	i := slices.IndexFunc(d.constants, func(c *constants) bool { return c.from == f.Type && c.to == t })
 	if i < 0 || f.Type.Kind != wire.Struct {
-		i, d.constants = len(d.constants), append(d.constants, &constants{from: f.Type, to: t})
+		i = len(d.constants)
+		d.constants = append(d.constants, &constants{from: f.Type, to: t})
 	}
 	c := d.constants[i]
 	return func(dst address, p int) int {

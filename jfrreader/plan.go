@@ -96,7 +96,8 @@ func (d *decoder) compile(f *wire.Field, to target) (op, error) {
 		return d.sliceOp(f, to.Type, element), err
 	case to.Kind() == reflect.String && isText(f):
 		return d.stringOp(f), nil
-	case to.Kind() == reflect.Pointer && f.Pooled && !f.Array && !isText(f): // of an array, only the elements are pooled
+	case to.Kind() == reflect.Pointer && f.Pooled && !f.Array && !isText(f):
+		// In an array, Pooled describes the elements, so the array itself is not shared.
 		to.last = true
 		content, err := d.compile(f.Inner, to.inner(to.Elem()))
 		return d.sharedOp(f, to.Elem(), content), err
@@ -181,7 +182,8 @@ func (d *decoder) compileMoves(from *wire.Type, to target) ([]move, error) {
 	moves := make([]move, len(goFields))
 	for i, g := range goFields {
 		m := &moves[i]
-		if m.from = &from.Fields[i]; g == nil {
+		m.from = &from.Fields[i]
+		if g == nil {
 			m.op = d.skipOp(m.from)
 			continue
 		}

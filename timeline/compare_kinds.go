@@ -83,7 +83,8 @@ func (m *match) risk(p *pair) float64 {
 	var tests, total float64
 	for i := range m.pairs {
 		if other := &m.pairs[i]; other.testable() {
-			tests, total = tests+1, total+other.total()
+			tests++
+			total += other.total()
 		}
 	}
 	return falseAlarms * ((1-spreadEvenly)*p.total()/max(total, 1) + spreadEvenly/tests)

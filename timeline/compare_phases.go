@@ -47,7 +47,8 @@ func (c *phaseColumns) column(phase *phaseNode) func(int, *sample) time.Duration
 	}
 }
 
-// average returns the mean of a time over the pauses of middling length. Where it is absent it counts as zero.
+// average returns the mean of a time over the pauses, leaving out the shortest and the longest tenth of them.
+// A pause that does not have the time counts as zero.
 func (g *group) average(timeOf func(int, *sample) time.Duration) float64 {
 	all := g.times.Samples
 	cut := int(trimmed * float64(len(all)))
@@ -55,7 +56,8 @@ func (g *group) average(timeOf func(int, *sample) time.Duration) float64 {
 	for i, r := range g.runs {
 		for j := range r.samples {
 			if x := &r.samples[j]; all[cut] <= x.duration && x.duration <= all[len(all)-1-cut] {
-				sum, n = sum+float64(max(timeOf(i, x), 0)), n+1
+				sum += float64(max(timeOf(i, x), 0))
+				n++
 			}
 		}
 	}
@@ -107,7 +109,7 @@ func (k *KindChange) comparePhases(base, next *group, threshold float64) {
 		p.Effect = toDuration(next.average(after) - base.average(before))
 		switch {
 		case len(from) == 0 && len(to) == 0:
-			continue // seen only in warm-up, as is all that is nested in it
+			continue // the phase ran only in warm-up, and so did those nested in it
 		case len(from) == 0:
 			p.Outcome = Added
 		case len(to) == 0:
@@ -147,8 +149,9 @@ func (k *KindChange) explain(change float64) {
 	}
 }
 
-// largest returns the child of a phase, or of the pause if that is -1, whose effect goes
-// furthest beyond least, or -1. It looks either at the phases that wait or at the others.
+// largest returns the index of the child of parent that has the largest effect, or -1 if none exceeds least.
+// A negative least asks for the largest fall instead. A parent of -1 stands for the pause.
+// If waits is set only Termination is a candidate, and otherwise every other phase is.
 func (k *KindChange) largest(parent int, least float64, waits bool) int {
 	best, depth := -1, 0
 	if parent >= 0 {
@@ -165,7 +168,7 @@ func (k *KindChange) largest(parent int, least float64, waits bool) int {
 	for _, n := range children {
 		p := &k.Phases[n]
 		effect := float64(p.Effect)
-		// A phase of one side may only be another JDK's name for phases of the other.
+		// JDKs rename and split phases, so an added phase is set against the removed ones, and the reverse.
 		switch p.Outcome {
 		case Added:
 			effect += effects[Removed]

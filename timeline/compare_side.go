@@ -30,7 +30,8 @@ func gather(profiles []*Profile, warmUp time.Duration) *side {
 	s := &side{kinds: make(map[string]*group)}
 	for _, p := range profiles {
 		for _, r := range p.runs {
-			s.runs, s.pauses = s.runs+1, s.pauses+r.pauses
+			s.runs++
+			s.pauses += r.pauses
 			for _, all := range r.kinds {
 				g := s.kinds[all.name]
 				if g == nil {
@@ -51,7 +52,8 @@ func gather(profiles []*Profile, warmUp time.Duration) *side {
 }
 
 func (g *group) add(r *run, s *series, warmUp time.Duration) {
-	g.pauses.Count, g.pauses.Total = g.pauses.Count+s.pauses, saturate.Add(g.pauses.Total, s.total)
+	g.pauses.Count += s.pauses
+	g.pauses.Total = saturate.Add(g.pauses.Total, s.total)
 	if warm := r.warm(s, warmUp); len(warm.samples) > 0 {
 		g.runs = append(g.runs, warm)
 	}
@@ -70,7 +72,8 @@ func (s *side) isFragmented() bool {
 
 func wholePause(_ int, x *sample) time.Duration { return x.duration }
 
-// collect returns the distribution of a time, and its level in each run that has it.
+// collect returns the distribution of the times that timeOf picks from the samples,
+// and their typical value in each run that has any.
 func (g *group) collect(timeOf func(run int, x *sample) time.Duration) (d Distribution, levels []level) {
 	for i, r := range g.runs {
 		from := len(d.Samples)

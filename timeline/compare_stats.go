@@ -46,13 +46,15 @@ func levelOf(times []time.Duration) level {
 	center := stats.Mean(logs)
 	for _, x := range logs {
 		x -= center
-		squares, products, previous = squares+x*x, products+x*previous, x
+		squares += x * x
+		products += x * previous
+		previous = x
 	}
 	stretch := n / float64(len(kept))
 	variance := (squares*stretch*stretch + pauseNoiseWeight*pauseNoise*pauseNoise) / (n - 1 + pauseNoiseWeight) / n
 
-	// Neighbours that resemble each other count for fewer pauses.
-	// A short series shows some resemblance by chance.
+	// Pauses that resemble their neighbours are not independent, so their autocorrelation r widens the
+	// variance. A short series shows about 1/sqrt(n) of it by chance, which is taken off first.
 	const strongest = 0.9
 	if squares > 0 {
 		r := min(max(products/squares-1/math.Sqrt(n), 0), strongest)
@@ -81,7 +83,8 @@ func ratioOf(base, next []level, risk float64) (ratio, low, high float64) {
 func pool(runs []level) (mean level, scatter float64) {
 	var sum, weight float64
 	for _, r := range runs {
-		sum, weight = sum+r.mean/r.variance, weight+1/r.variance
+		sum += r.mean / r.variance
+		weight += 1 / r.variance
 	}
 	mean = level{sum / weight, 1 / weight}
 	for _, r := range runs {

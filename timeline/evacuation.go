@@ -40,7 +40,7 @@ type roundLog struct {
 	lastToJoin *Span
 }
 
-// evacuate shares out the time of the main and optional rounds,
+// evacuate divides the time of the main and optional rounds among the accounts,
 // and notes the outermost spans of all other phases as stretches.
 func (l *ledger) evacuate(p *Pause) {
 	rounds := [References]roundLog{{start: math.MaxInt64}, {start: math.MaxInt64}}
@@ -69,7 +69,8 @@ func (l *ledger) evacuate(p *Pause) {
 			}
 			current = r.join(s, step)
 		}
-		r.start, r.end, last = min(r.start, s.Offset), max(r.end, s.end()), s
+		r.start, r.end = min(r.start, s.Offset), max(r.end, s.end())
+		last = s
 
 		if n := len(l.workers); n == 0 || l.workers[n-1].number != s.Worker {
 			l.workers = append(l.workers, workerTotals{number: s.Worker})
@@ -135,7 +136,8 @@ func (l *ledger) settle(round Round, r *roundLog) {
 	}
 }
 
-// share puts down a time in which no worker changed its state.
+// share divides a time in which no worker changed its state among the accounts.
+// The census is the number of workers in each state.
 func (l *ledger) share(elapsed float64, census [idle + 1]int) {
 	busy, missing := census[inRoots]+census[working], census[absent]+census[idle]
 	if busy <= 0 {
@@ -144,8 +146,8 @@ func (l *ledger) share(elapsed float64, census [idle + 1]int) {
 		}
 		return // otherwise the work is done, and the workers are slow to notice
 	}
-	// One worker always has to work. So all of the time is lost if only one does,
-	// whether there are two workers or sixty.
+	// The lost part is measured against the workers that could have helped the first, so
+	// that all of the time is lost if only one works, whether there are two workers or sixty.
 	lost := 0.0
 	if missing > 0 {
 		lost = elapsed * float64(missing) / float64(busy+missing-1)

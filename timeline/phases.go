@@ -50,6 +50,7 @@ func (p *Pause) PhasesInto(earlier []PhaseTimes) []PhaseTimes {
 		phases[t.nodes[t.nodeOf[i]].row].add(s)
 	}
 	for i := range phases {
+		// A worker with nothing to scan may write no event. Termination shows that it took part.
 		if step := names.StepOf(phases[i].Name); step == names.ScanHeap || step == names.ScanCode {
 			if all := t.steps[phases[i].Round%roundCount][names.Terminate]; all != 0 && phases[i].Depth == 0 {
 				phases[i].include(phases[t.nodes[all].row].Workers)
@@ -86,9 +87,11 @@ func (t *PhaseTimes) include(workers []WorkerTime) {
 func (t *PhaseTimes) summarize() {
 	t.Min, t.Max, t.Sum = math.MaxInt64, 0, 0
 	for _, w := range t.Workers {
-		t.Min, t.Max, t.Sum = min(t.Min, w.Time), max(t.Max, w.Time), saturate.Add(t.Sum, w.Time)
+		t.Min, t.Max = min(t.Min, w.Time), max(t.Max, w.Time)
+		t.Sum = saturate.Add(t.Sum, w.Time)
 	}
-	t.Avg, t.Diff = t.Sum/time.Duration(len(t.Workers)), t.Max-t.Min
+	t.Avg = t.Sum / time.Duration(len(t.Workers))
+	t.Diff = t.Max - t.Min
 }
 
 const roundCount = References + 1
@@ -119,7 +122,8 @@ type spanNode struct {
 	first      time.Duration
 	workers    int32
 	lastWorker int
-	size, row  int32 // of the subtree, and its place in the result
+	size       int32 // the rows of the node and its descendants
+	row        int32 // the node's place in the result
 	next       int32 // the row for the next child
 	depth      int32
 }
@@ -156,8 +160,8 @@ func (t *spanTree) place(spans []Span) {
 		t.assign(i, s, n)
 		t.stack = append(t.stack, n)
 	}
-	// With a coarse clock a span of no length may lie on the edge of another,
-	// inside or outside. The longer spans of its name tell which.
+	// With a coarse clock a span of no length may lie on the edge of another, so its depth
+	// is a guess. It joins the node of the longer spans of its name, if there are any.
 	for i := range spans {
 		if s := &spans[i]; s.Duration == 0 {
 			n := t.find(phaseKey{s.Name, anyParent, s.Round})
@@ -234,7 +238,8 @@ func (t *spanTree) add(key phaseKey, s *Span) int32 {
 func (t *spanTree) remember(n int32) {
 	key := t.nodes[n].phaseKey
 	t.index[key] = n
-	if key.parent = anyParent; t.index[key] == 0 {
+	key.parent = anyParent
+	if t.index[key] == 0 {
 		t.index[key] = n
 	}
 }
@@ -278,16 +283,20 @@ func (t *spanTree) flatten(earlier []PhaseTimes) []PhaseTimes {
 	var room []WorkerTime
 	for _, n := range t.order {
 		node, parent := &nodes[n], &nodes[nodes[n].parent]
-		node.row, node.next, node.depth = parent.next, parent.next+1, parent.depth+1
+		node.row = parent.next
+		node.next = node.row + 1
+		node.depth = parent.depth + 1
 		parent.next += node.size
 		phase := &phases[node.row]
 		if cap(phase.Workers) < int(node.workers) {
 			if room == nil {
 				room = make([]WorkerTime, workers)
 			}
-			phase.Workers, room = room[:0:node.workers], room[node.workers:]
+			phase.Workers = room[:0:node.workers]
+			room = room[node.workers:]
 		}
-		phase.Name, phase.Round, phase.Depth, phase.Workers = node.name, node.round, int(parent.depth), phase.Workers[:0]
+		phase.Name, phase.Round, phase.Depth = node.name, node.round, int(parent.depth)
+		phase.Workers = phase.Workers[:0]
 	}
 	return phases
 }

@@ -20,7 +20,7 @@ type Profile struct {
 	random *rand.Rand
 }
 
-// The limits of one run. Only damaged or invented recordings reach those on names.
+// The limits of one run. Only a damaged or invented recording has as many kinds or phases.
 const (
 	mostSamples  = 2048 // of a kind
 	mostExamples = 16   // of a kind
@@ -35,7 +35,7 @@ type run struct {
 	first  time.Time
 	kinds  []*series
 
-	evacuations series // the pauses of several kinds again, together
+	evacuations series // the pauses of all kinds that evacuate, which are also in kinds
 }
 
 // A series is one run's pauses of one kind.
@@ -68,19 +68,21 @@ type example struct {
 	pause      *Pause
 }
 
-// Add counts the pauses of c, but for those of a known collector whose kind and length were not recorded.
+// Add counts the pauses of c. If the collector is known, it leaves out a pause whose kind and length were not recorded.
 // The profile may keep c, which must not change afterwards.
 func (p *Profile) Add(c *Collection) {
 	if len(c.Pauses) == 0 {
 		return
 	}
 	if p.byJVM == nil {
-		p.byJVM, p.random = make(map[*JVM]*run), rand.New(rand.NewPCG(1, 1))
+		p.byJVM = make(map[*JVM]*run)
+		p.random = rand.New(rand.NewPCG(1, 1))
 	}
 	r := p.byJVM[c.JVM]
 	if r == nil {
 		r = &run{jvm: c.JVM, first: c.Pauses[0].Start, evacuations: series{phases: newPhaseTree()}}
-		p.byJVM[c.JVM], p.runs = r, append(p.runs, r)
+		p.byJVM[c.JVM] = r
+		p.runs = append(p.runs, r)
 	}
 	for i := range c.Pauses {
 		pause := &c.Pauses[i]
@@ -106,7 +108,8 @@ func (k Kind) evacuates() bool {
 
 func (s *series) add(e example, random *rand.Rand) {
 	duration := max(e.pause.Duration, 0)
-	s.pauses, s.total = s.pauses+1, saturate.Add(s.total, duration)
+	s.pauses++
+	s.total = saturate.Add(s.total, duration)
 	if slot := reserve(&s.samples, mostSamples, s.pauses, random); slot != nil {
 		d := e.pause.Diagnose()
 		*slot = sample{e.place, duration, d.Reason, measurePhases(s.phases, e.pause, d.Covered, slot.phases)}
@@ -116,7 +119,8 @@ func (s *series) add(e example, random *rand.Rand) {
 	}
 }
 
-// reserve returns the place in a reservoir for the nth item, or nil if it is not to be kept.
+// reserve returns where to store the nth item of a stream, or nil if it is not to be kept.
+// Once the reservoir is full, items replace each other at random, so that each is as likely to stay.
 func reserve[T any](reservoir *[]T, size, n int, random *rand.Rand) *T {
 	if n <= size {
 		var item T

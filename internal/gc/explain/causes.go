@@ -26,8 +26,8 @@ func causeAdvice(cause string) string {
 	return ""
 }
 
-// causeNotes names the causes, of those that are not routine, that recur and have a tenth of the
-// pauses or of their time. One whose advice the worst pauses already give is left out.
+// causeNotes returns a note for each of the causes that recurs and has a tenth of the pauses
+// or of their time. It leaves out a cause if one of the worst pauses already gives its advice.
 func (o *Overview) causeNotes(causes []Group) (notes []string) {
 	for _, g := range causes {
 		advice := causeAdvice(g.Name)
@@ -44,7 +44,9 @@ func (o *Overview) stalls() string {
 	var count int
 	var total, longest time.Duration
 	for _, jvm := range o.JVMs {
-		count, total, longest = count+jvm.Stalls, saturate.Add(total, jvm.StallTime), max(longest, jvm.LongestStall)
+		count += jvm.Stalls
+		total = saturate.Add(total, jvm.StallTime)
+		longest = max(longest, jvm.LongestStall)
 	}
 	if count == 0 {
 		return ""

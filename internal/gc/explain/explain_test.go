@@ -15,7 +15,8 @@ import (
 )
 
 func TestOverview(t *testing.T) {
-	tl, tally := gctest.Committed(t, "jdk25-g1-list"), Tally{Top: 2}
+	tl := gctest.Committed(t, "jdk25-g1-list")
+	tally := Tally{Top: 2}
 	for c, p := range gctest.Pauses(tl) {
 		tally.Add(c, p)
 	}
@@ -116,9 +117,12 @@ func TestTreeAddsUp(t *testing.T) {
 	for _, p := range gctest.Pauses(gctest.Committed(t, "jdk25-g1-threads")) {
 		tally.Add(p)
 	}
-	tree, totals, share := tally.Tree(nil, timeline.Period{}), make(map[string]time.Duration), 0.0
+	tree := tally.Tree(nil, timeline.Period{})
+	totals := make(map[string]time.Duration)
+	share := 0.0
 	for _, b := range tree.Phases {
-		if totals[Title(b.Name, b.Round)] += b.Total; b.Depth == 0 {
+		totals[Title(b.Name, b.Round)] += b.Total
+		if b.Depth == 0 {
 			share += b.Share
 		}
 	}

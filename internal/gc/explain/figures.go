@@ -33,6 +33,7 @@ func Heap(c *timeline.Collection) string {
 	return sharingUnit(humanize.IBytes(uint64(c.HeapBefore)), " to ", humanize.IBytes(uint64(c.HeapAfter)))
 }
 
+// sharingUnit joins two figures, and leaves the unit off the first if the second has the same.
 func sharingUnit(first, link, second string) string {
 	if number, unit, ok := strings.Cut(first, " "); ok && strings.HasSuffix(second, " "+unit) {
 		first = number

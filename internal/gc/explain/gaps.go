@@ -22,10 +22,14 @@ func Notes(c *timeline.Collection) []string {
 	return g.notes([]*timeline.JVM{c.JVM}, timeline.Period{})
 }
 
-// gaps notices what a recording lacks.
+// gaps counts the pauses that lack some events, so that notes can say how to record them.
 type gaps struct {
-	pauses, inferred, withSpans, serial int
-	workers, processors                 int // of the pause with the most workers, if they outnumber the processors
+	pauses    int
+	inferred  int // pauses without an event of their own
+	withSpans int
+	serial    int // pauses without spans, of the kinds in which G1 never writes any
+
+	workers, processors int // of the pause with the most workers, if they outnumber the processors
 }
 
 // addWorkers notices whether the workers of a pause had to share processors.

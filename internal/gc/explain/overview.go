@@ -18,10 +18,10 @@ import (
 type Overview struct {
 	JVMs     []*timeline.JVM
 	Start    time.Time         // of the recording, whatever the window
-	Periods  []timeline.Period // that were recorded within the window
+	Periods  []timeline.Period // the parts of the window that were recorded
 	Recorded time.Duration     // their sum
 	Pauses   Spread
-	Paused   float64 // the share of Recorded
+	Paused   float64 // the pauses' share of Recorded
 
 	Kinds, Reasons []Group  // by total time, largest first
 	Worst          []Judged // longest first
@@ -51,7 +51,7 @@ type Tally struct {
 
 	all            stats.Sample
 	kinds, reasons groups
-	causes         groups // that are not routine
+	causes         groups // only those that causeAdvice knows
 	worst          []Judged
 	shortestKept   time.Duration
 	gaps           gaps
@@ -70,7 +70,9 @@ func (t *Tally) Add(c *timeline.Collection, p *timeline.Pause) (kept bool) {
 	if t.Top == 0 || p.Duration < t.shortestKept {
 		return false
 	}
-	if t.worst = append(t.worst, Judged{Collection: c, Pause: p}); len(t.worst)/2 > t.Top {
+	t.worst = append(t.worst, Judged{Collection: c, Pause: p})
+	// Sorting only when the list has doubled keeps the cost per pause low.
+	if len(t.worst)/2 > t.Top {
 		t.trim()
 		t.shortestKept = t.worst[t.Top-1].Pause.Duration
 	}
@@ -118,14 +120,15 @@ func Recorded(jvms []*timeline.JVM, window timeline.Period) (periods []timeline.
 				period.End = window.End
 			}
 			if period.Start.Before(period.End) {
-				periods, sum = append(periods, period), saturate.Add(sum, period.End.Sub(period.Start))
+				periods = append(periods, period)
+				sum = saturate.Add(sum, period.End.Sub(period.Start))
 			}
 		}
 	}
 	return periods, sum
 }
 
-// missedNote helps with a window that lies outside what was recorded.
+// missedNote says what the recording covers, for a window that lies outside it.
 func missedNote(jvms []*timeline.JVM) string {
 	start := jvms[0].FileStart
 	var length time.Duration
@@ -183,6 +186,7 @@ func release(version string) string {
 	return version
 }
 
+// releasePattern finds the first parentheses after "JRE" that begin with a digit.
 // Vendors put their own name in parentheses too, before or after the version.
 var releasePattern = regexp.MustCompile(` JRE (?:\([^)]*\) )*?\((\d[^)]*)\)`)
 

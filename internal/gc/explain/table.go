@@ -52,10 +52,12 @@ func Table(p *timeline.Pause) []Row {
 			rows = appendDerived(rows, p)
 		}
 	}
+	// The items that are left belong to phases without an event, and get a heading instead.
 	for _, item := range p.WorkItems {
 		if counted, ok := items[item.Phase]; ok {
 			delete(items, item.Phase)
-			rows = appendItems(append(rows, Row{Name: item.Phase, LogTitle: names.LogTitle(item.Phase)}), counted, 1)
+			rows = append(rows, Row{Name: item.Phase, LogTitle: names.LogTitle(item.Phase)})
+			rows = appendItems(rows, counted, 1)
 		}
 	}
 	return rows
@@ -88,7 +90,8 @@ func appendDerived(rows []Row, p *timeline.Pause) []Row {
 	return rows
 }
 
-// loggedAs returns the name under which the log and the work items know a phase.
+// loggedAs returns the name by which [names.LogTitle] and the work items know a phase,
+// or "" if the GC log has no line for it in its round.
 func loggedAs(phase *timeline.PhaseTimes) string {
 	switch {
 	case phase.Round == timeline.Main, names.IsOptional(phase.Name):
@@ -135,8 +138,10 @@ func appendItems(rows []Row, items []timeline.WorkItem, depth int) []Row {
 		row := Row{Name: items[0].Name, Depth: depth, IsCount: true}
 		for len(items) > 0 && items[0].Name == row.Name {
 			var sum int64
-			for worker := items[0].Worker; len(items) > 0 && items[0].Name == row.Name && items[0].Worker == worker; items = items[1:] {
+			worker := items[0].Worker
+			for len(items) > 0 && items[0].Name == row.Name && items[0].Worker == worker {
 				sum += items[0].Count
+				items = items[1:]
 			}
 			row.count(sum)
 		}
@@ -151,6 +156,8 @@ func (r *Row) count(n int64) {
 		r.Min, r.Max = n, n
 	}
 	r.Workers++
-	r.Min, r.Max, r.Sum = min(r.Min, n), max(r.Max, n), r.Sum+min(n, math.MaxInt64-max(r.Sum, 0))
-	r.Diff, r.Avg = r.Max-r.Min, float64(r.Sum)/float64(r.Workers)
+	r.Min, r.Max = min(r.Min, n), max(r.Max, n)
+	r.Sum += min(n, math.MaxInt64-max(r.Sum, 0)) // stop at the largest sum instead of overflowing
+	r.Diff = r.Max - r.Min
+	r.Avg = float64(r.Sum) / float64(r.Workers)
 }

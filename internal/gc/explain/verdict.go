@@ -55,7 +55,7 @@ func Judge(c *timeline.Collection, p *timeline.Pause) Verdict {
 	return v
 }
 
-// Label names a pause by its kind, or by its name if the kind says nothing.
+// Label names a pause by its kind, or by its name if the kind is [timeline.Other].
 func Label(p *timeline.Pause) string {
 	if p.Kind == timeline.Other && p.Name != "" {
 		return p.Name
@@ -66,7 +66,7 @@ func Label(p *timeline.Pause) string {
 // addRunnerUp names a second reason that has a quarter of the pause.
 func (v *Verdict) addRunnerUp(p *timeline.Pause) {
 	if v.Reason == timeline.RootScan && v.Culprit.Time > p.Duration-v.RunnerUpTime {
-		return // it overlaps the scan that the sentence names, and the figures would not add up
+		return // the second reason overlaps the scan that the sentence names, so the two would exceed the pause
 	}
 	if subject := runnersUp[v.RunnerUp]; subject != "" && runnersUp[v.Reason] != "" && v.RunnerUpTime >= p.Duration/4 {
 		v.Sentence += fmt.Sprintf(" %s accounts for %s.", subject, display.Duration(v.RunnerUpTime))
@@ -156,7 +156,7 @@ func (v *Verdict) evacuationFailure(c *timeline.Collection, p *timeline.Pause) {
 	if v.Workers > 0 {
 		v.Sentence += " Evacuation took " + partOf(v.Evacuation, p.Duration) + "."
 	}
-	// There is room to copy a heap that is well under half full, even if all of it survives.
+	// A heap that is under 40% full has room for a copy of all of it, so lack of room cannot be the cause.
 	if c.JVM != nil && pinsRegions(c.JVM) && c.HeapBefore > 0 && c.HeapBefore < c.JVM.MaxHeap/5*2 {
 		v.Advice = "The heap had room, so native code had most likely pinned them (the GC log says), and a larger heap will not help. " +
 			"See in the pause's table what took the time."
@@ -175,7 +175,8 @@ func pinsRegions(jvm *timeline.JVM) bool {
 
 func (v *Verdict) fullGC(c *timeline.Collection, p *timeline.Pause) {
 	v.Sentence = "The whole heap was collected in one pause of " + display.Duration(p.Duration) + v.longestStep() + heapChange(c) + "."
-	if v.Advice = causeAdvice(c.Cause); v.Advice != "" && c.Cause != humongousCause {
+	v.Advice = causeAdvice(c.Cause)
+	if v.Advice != "" && c.Cause != humongousCause {
 		return
 	}
 	switch {
@@ -241,7 +242,8 @@ func (v *Verdict) unknown(c *timeline.Collection, p *timeline.Pause) {
 func mainSteps(p *timeline.Pause) (outer, inner *timeline.Span) {
 	for i := range p.Levels {
 		if s := &p.Levels[i]; s.Duration > p.Duration/2 {
-			outer, inner = cmp.Or(outer, s), s
+			outer = cmp.Or(outer, s)
+			inner = s
 		}
 	}
 	return outer, inner

@@ -26,7 +26,7 @@ const (
 	Terminate
 )
 
-// StepOf returns the step that a parallel phase is.
+// StepOf returns a parallel phase's place in an evacuation round, or NoStep.
 func StepOf(phase string) Step {
 	switch phase {
 	case ExtRootScan:
@@ -47,8 +47,8 @@ func StepOf(phase string) Step {
 	return NoStep
 }
 
-// Copies reports whether objects are copied in s. A worker drains its queue
-// while it scans, so only the total of these steps says how much it worked.
+// Copies reports whether objects are copied in s. That includes the scans, since a worker
+// copies what it finds as it goes. So only the total of these steps says how much it worked.
 func (s Step) Copies() bool { return s != NoStep && s != Terminate }
 
 // IsOptional reports whether a phase occurs only in a round over optional regions.

@@ -3,8 +3,8 @@ package names
 // LogTitle returns what the GC log calls a parallel phase of G1, or "" if that is not known.
 func LogTitle(phase string) string { return logTitles[phase] }
 
-// InOptionalRound returns the name that tells a phase of an optional round from the
-// main round's. HotSpot's events leave the prefix off some, such as Termination.
+// InOptionalRound returns a phase's name with the prefix "Opt", which marks an optional round.
+// HotSpot's events leave that prefix off some phases, such as Termination.
 func InOptionalRound(phase string) string {
 	if IsOptional(phase) {
 		return phase
@@ -82,5 +82,6 @@ var logTitles = map[string]string{
 	"OptScanRS":               "Optional Scan RS",
 }
 
-// AllEvacuation names the row of a comparison that counts several kinds of pause again, together.
+// AllEvacuation names the row of a comparison that takes young, concurrent-start,
+// prepare-mixed and mixed pauses together. Each of those kinds also has a row of its own.
 const AllEvacuation = "all evacuation"

@@ -6,5 +6,5 @@ import (
 )
 
 func peakMemory(p *os.ProcessState) int64 {
-	return int64(p.SysUsage().(*syscall.Rusage).Maxrss) << 10 //nolint:unconvert // 32 bits on some processors
+	return int64(p.SysUsage().(*syscall.Rusage).Maxrss) << 10 //nolint:unconvert // Maxrss is an int32 on 32-bit processors
 }

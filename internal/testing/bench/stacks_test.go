@@ -36,7 +36,8 @@ func BenchmarkProfiles(b *testing.B) {
 	}
 }
 
-// async-profiler writes each pool once, so on its files jfr-parser is a sound second opinion.
+// jfr-parser reads only a chunk's first pool of stack traces. async-profiler writes no second one,
+// so on its files the two readers must agree.
 func TestStacksAgreeWithPeer(t *testing.T) {
 	for _, name := range []string{"async-profiler.jfr.gz", "goland-multichunk.jfr.gz", "nativemem.jfr.gz", "wall.jfr.gz"} {
 		recording := testenv.Unpacked(t, testenv.Shared(t, "recordings/public/"+name))
@@ -70,7 +71,8 @@ func resolve(recording []byte) (t tally, err error) {
 		if err != nil {
 			return t, err
 		}
-		if t.events++; s.StackTrace == nil {
+		t.events++
+		if s.StackTrace == nil {
 			continue
 		}
 		for _, f := range s.StackTrace.Frames {

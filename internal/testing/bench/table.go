@@ -129,7 +129,8 @@ func prepare(dir string) error {
 
 func (r row) print(w io.Writer, dir string) error {
 	if r.figure == nil {
-		r.figure, r.unit = func(s sample) float64 { return s.wall.Seconds() }, "s"
+		r.figure = func(s sample) float64 { return s.wall.Seconds() }
+		r.unit = "s"
 	}
 	var figures [2][]float64
 	var peaks [2]int64
@@ -140,7 +141,9 @@ func (r row) print(w io.Writer, dir string) error {
 			if err != nil {
 				return err
 			}
-			figures[side], peaks[side], outputs[side] = append(figures[side], r.figure(s)), max(peaks[side], s.peak), s.output
+			figures[side] = append(figures[side], r.figure(s))
+			peaks[side] = max(peaks[side], s.peak)
+			outputs[side] = s.output
 		}
 		if r.sameOutput && outputs[0] != outputs[1] {
 			return fmt.Errorf("%s: we print %q, but %s prints %q", r.job, outputs[0], r.peerName, outputs[1])
@@ -166,7 +169,9 @@ func measure(dir, commandLine string, keepOutput bool) (s sample, err error) {
 	}
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
-	if cmd.Dir, cmd.Stderr = dir, &stderr; keepOutput {
+	cmd.Dir = dir
+	cmd.Stderr = &stderr
+	if keepOutput {
 		cmd.Stdout = &stdout
 	}
 	start := time.Now()

@@ -27,7 +27,9 @@ func write(n int, name string) (elapsed time.Duration, err error) {
 	start := time.Now()
 	for i := range n {
 		begin := w.Begin()
-		e.GCID, e.GCWorkerID, e.Name = uint32(i>>8), uint32(i&7), phaseNames[i&3]
+		e.GCID = uint32(i >> 8)
+		e.GCWorkerID = uint32(i & 7)
+		e.Name = phaseNames[i&3]
 		if err := phases.CommitSince(thread, begin, &e); err != nil {
 			return 0, err
 		}

@@ -83,7 +83,7 @@ func (s series) scaled(factor float64) (r runs) {
 			for i := range c.Pauses {
 				p := &c.Pauses[i]
 				p.Duration = time.Duration(float64(p.Duration) * factor)
-				p.Spans, p.Levels = nil, nil // they have no say in the verdict
+				p.Spans, p.Levels = nil, nil // only whole pauses can regress, so phases would only cost time
 				times = append(times, float64(p.Duration))
 			}
 			profile.Add(&c)
@@ -134,7 +134,7 @@ func printRow(w io.Writer, label string, pairs ...pair) {
 
 // A design is a way to choose the runs of one comparison.
 type design struct {
-	base, next int  // runs of consecutive rounds
+	base, next int  // the number of runs on each side, taken from consecutive rounds
 	apart      bool // the sides need not start in the same round
 }
 
@@ -146,7 +146,8 @@ func (d design) count(pairs []pair) (alarms, trials int) {
 				if i != j && !d.apart {
 					continue
 				}
-				if trials++; timeline.Compare(base[i:i+d.base], next[j:j+d.next], nil).Regressed() {
+				trials++
+				if timeline.Compare(base[i:i+d.base], next[j:j+d.next], nil).Regressed() {
 					alarms++
 				}
 			}
