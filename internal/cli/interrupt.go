@@ -14,7 +14,7 @@ const exitInterrupted = 130
 var interrupts struct {
 	sync.Mutex
 	watch    sync.Once
-	cancel   context.CancelFunc // spends the first interrupt
+	cancel   context.CancelFunc // if set, the next interrupt calls it instead of ending the process
 	cleanUps map[*func()]bool
 }
 

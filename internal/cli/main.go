@@ -71,8 +71,8 @@ func ExitCode(program string, err error) int {
 	return int(Failure)
 }
 
-// Judged returns the outcome of a command that may have found something, given the error
-// in writing its report. A reader that stops early does not make a finding go away.
+// Judged returns [Finding] if the command found something, and otherwise the error in writing its report.
+// A write error comes first, unless it is a closed pipe: piping the report into head must not hide a finding.
 func Judged(found bool, writeErr error) error {
 	if found && (writeErr == nil || IsClosedPipe(writeErr)) {
 		return Finding

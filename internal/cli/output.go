@@ -47,7 +47,7 @@ func WriteFile(name string, inputs []string, write func(io.Writer) error) error 
 	}
 
 	temp := filepath.Join(filepath.Dir(target), ".jfrkit-"+rand.Text()[:10]+".tmp")
-	remove := func() { _ = os.Remove(temp) } // why it is removed says more than a failure to remove it would
+	remove := func() { _ = os.Remove(temp) } // the error that led here is the one to report
 	defer OnInterrupt(remove)()
 	mode := fs.FileMode(0o666)
 	if existing != nil {
@@ -58,7 +58,7 @@ func WriteFile(name string, inputs []string, write func(io.Writer) error) error 
 		return renamed(err, temp, name)
 	}
 	if existing != nil {
-		_ = f.Chmod(mode) // against the umask; some file systems have no modes
+		_ = f.Chmod(mode) // restores bits that the umask cleared; may fail, as some file systems have no modes
 	}
 	err = closeAfter(f, write(f))
 	if err == nil {
@@ -122,7 +122,7 @@ func isInput(output fs.FileInfo, path string, inputs []string) bool {
 	return false
 }
 
-// closeAfter closes c and returns err or, failing that, the error of closing.
+// closeAfter closes c. It returns err, or the error of closing if err is nil.
 func closeAfter(c io.Closer, err error) error {
 	if closeErr := c.Close(); err == nil {
 		return closeErr

@@ -6,8 +6,8 @@ import "os"
 
 func cycles() uint64
 
-// hasCycles leaves the judgement to the kernel, which keeps time by the
-// counter only while it is steady and the same on all processors.
+// hasCycles reports whether the cycle counter can serve as a clock. It asks whether the kernel
+// keeps time by it, which the kernel does only while it is steady and the same on all processors.
 func hasCycles() bool {
 	source, err := os.ReadFile("/sys/devices/system/clocksource/clocksource0/current_clocksource")
 	return err == nil && string(source) == "tsc\n"

@@ -31,8 +31,8 @@ func Now() int64 {
 // At returns what the real clock read at t, a result of [time.Now].
 func At(t time.Time) int64 { return int64(t.Sub(base)) }
 
-// IsFake reports whether t, a result of [time.Now], comes from a bubble of
-// testing/synctest, where it has no monotonic reading and the cycle counter means nothing.
+// IsFake reports whether t, a result of [time.Now], comes from the fake clock of testing/synctest,
+// which the cycle counter does not follow. Such a time has no monotonic reading for Round(0) to strip.
 func IsFake(t time.Time) bool { return t == t.Round(0) } //nolint:staticcheck // Equal would ignore that reading
 
 const (
@@ -48,7 +48,7 @@ type clock struct {
 	usable  func() bool
 
 	rate   atomic.Uint64 // nanoseconds per cycle, times 2^rateShift; 0 while the counter is not in use
-	offset atomic.Int64  // from scaled cycles to the real clock
+	offset atomic.Int64  // added to scaled cycles, it gives the real clock
 	anchor atomic.Int64  // the scaled cycles of the last real reading
 	broken atomic.Bool
 
@@ -91,7 +91,7 @@ func (c *clock) read() int64 {
 		}
 		return now
 	}
-	// The counter ran on while the real clock stood still, as in a suspended machine.
+	// A counter that is ahead has run on while the real clock stood still, as in a suspended machine. Stop using it.
 	if scale(before, rate)+c.offset.Load() > now+int64(time.Microsecond) {
 		c.broken.Store(true)
 		c.rate.Store(0)

@@ -17,7 +17,8 @@ func AppendString(b []byte, s string) []byte {
 		return append(b, wire.StringEmpty)
 	}
 	if n := len(s); 4 <= n && n <= 16 && cap(b)-len(b) >= 2+n {
-		// Most strings are short and ASCII. Four overlapping words check and copy one without a call.
+		// Most strings are short and ASCII. Four overlapping 4-byte words cover any length from 4 to 16,
+		// so copying them and testing their top bits needs neither a loop nor a call.
 		src, dst := []byte(s), b[len(b)+2:len(b)+2+n]
 		middle := n >> 3 << 2
 		if (copyWord(dst, src, 0)|copyWord(dst, src, middle)|copyWord(dst, src, n-4-middle)|copyWord(dst, src, n-4))&0x80808080 == 0 {

@@ -88,7 +88,7 @@ func (s *Struct) add(t reflect.Type, base uintptr, embedded bool) error {
 	return nil
 }
 
-// isOpaque reports whether the struct t holds data, but none that can be reached.
+// isOpaque reports whether the struct t holds data but has no exported field.
 func isOpaque(t reflect.Type) bool {
 	return t.Size() > 0 && !slices.ContainsFunc(reflect.VisibleFields(t), reflect.StructField.IsExported)
 }
@@ -133,8 +133,8 @@ func parseField(sf reflect.StructField, tag string) (Field, error) {
 	return f, nil
 }
 
-// suffixed matches a first word that is a common initialism with a plural or a version.
-// No rule tells those from an initialism and a short word, as in RTTMs and IDIsValid.
+// suffixed matches a name that begins with a common initialism and a plural or a version, such as CPUs or IPv4.
+// It takes a list, because by their case alone those look like an initialism and a second word, as in RTTMs.
 var suffixed = regexp.MustCompile(`^((?:API|CPU|GC|GPU|ID|IP|JVM|PID|TLAB|URI|URL|UUID|VM)s|IPv[46])([A-Z0-9_].*)?$`)
 
 // lowerCamel lowers the first word of a Go name: URLPath becomes urlPath.

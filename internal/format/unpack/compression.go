@@ -53,7 +53,8 @@ func openZstd(src *bufio.Reader) (io.ReadCloser, error) {
 	return frames{d.IOReadCloser(), in, zstd.ErrMagicMismatch}, nil
 }
 
-// frames is a decoder that learns of its end only by reading a magic number that is not its own.
+// frames wraps an lz4 or zstd decoder. Where data of another format follows, such a decoder
+// reads its magic number and fails with the error in foreign, which frames turns into io.EOF.
 type frames struct {
 	io.ReadCloser
 	in      *lagging
@@ -70,7 +71,8 @@ func (f frames) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// A lagging reader leaves its last four bytes in src, for whoever reads next.
+// A lagging reader does not consume from src the last four bytes that it has returned.
+// If they turn out to be another format's magic number, the next decoder still finds them there.
 type lagging struct {
 	src  *bufio.Reader
 	left int
@@ -85,7 +87,8 @@ func (l *lagging) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// leave consumes all but the last n of the bytes that Read has returned.
 func (l *lagging) leave(n int) {
-	_, _ = l.src.Discard(l.left - n) // they have been peeked at
+	_, _ = l.src.Discard(l.left - n) // cannot fail: the bytes are buffered
 	l.left = n
 }

@@ -63,7 +63,8 @@ func readDir(dir string) (files []member, subdirs []string, err error) {
 	return files, subdirs, err
 }
 
-// tarMembers reads on past an archive's end, to any that was joined to it and to its compression's checksum.
+// tarMembers lists the files of a tar archive. It reads on past the archive's end, both to find
+// archives that were joined to it and so that a decompressor below reaches and verifies its checksum.
 func tarMembers(name string, _, r io.Reader, _ int64) (layer, error) {
 	const block = 512
 	rest := bufio.NewReader(r)
@@ -75,7 +76,7 @@ func tarMembers(name string, _, r io.Reader, _ int64) (layer, error) {
 				// The padding after an archive is blocks of zeros.
 				next, err := rest.Peek(block)
 				for ; err == nil && next[0] == 0; next, err = rest.Peek(block) {
-					_, _ = rest.Discard(block) // it has been peeked at
+					_, _ = rest.Discard(block) // cannot fail: the block is buffered
 				}
 				if err != nil && len(bytes.Trim(next, "\x00")) == 0 {
 					return member{}, err

@@ -22,7 +22,7 @@ type format struct {
 	magic      string
 	at         int
 	recording  bool
-	decompress func(*bufio.Reader) (io.ReadCloser, error) // it ends where data of another format begins
+	decompress func(*bufio.Reader) (io.ReadCloser, error) // the result stops where data of another format begins
 	members    func(name string, raw, r io.Reader, size int64) (layer, error)
 }
 

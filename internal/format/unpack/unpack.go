@@ -52,7 +52,7 @@ type member struct {
 	name     string
 	open     func() (io.Reader, int64, error) // an io.Closer is closed after use
 	bytes    []byte                           // the content, if it is in memory
-	archived bool                             // its errors are those of what contains it
+	archived bool                             // it lies in an archive, so failing to read it means damaged data, not an I/O error
 	optional bool                             // skipped if it is not a recording
 }
 
@@ -98,8 +98,8 @@ func Bytes(name string, b []byte) *Input {
 // Name returns the name that the input was opened with.
 func (in *Input) Name() string { return in.name }
 
-// Err returns the error with which the input failed to open, or a file or
-// stream of it failed to read. What Next makes of that is no fault in the data.
+// Err returns the I/O error, if any, in opening the input or in reading one of its files or streams.
+// If there is one, it is the cause of what Next reported, and the data itself may be sound.
 func (in *Input) Err() error { return in.err }
 
 // Next returns the next recording, or [io.EOF].
@@ -141,7 +141,7 @@ func (in *Input) Next() (Recording, error) {
 }
 
 // enter opens m and peels off its compression. It returns no recording if m is
-// an archive, whose members come next, or if it is optional and something else.
+// an archive, whose members come next, or if m is optional and not a recording.
 func (in *Input) enter(m member) (Recording, error) {
 	if bytes.HasPrefix(m.bytes, []byte(wire.Magic)) && !hasCompressedPart(m.bytes) {
 		return Recording{Name: m.name, Bytes: m.bytes, Size: int64(len(m.bytes))}, nil
@@ -171,7 +171,7 @@ func (in *Input) enter(m member) (Recording, error) {
 		case len(head) == 0 && readErr != nil && !errors.Is(readErr, io.EOF):
 			return Recording{}, readErr
 		case f.recording || f.what == "" && !m.optional:
-			// An unknown beginning may be a damaged one.
+			// Data of no known format may be a recording whose beginning is damaged.
 			parts := &joined{src: buffered}
 			in.stack = append(in.stack, layer{close: parts.Close})
 			return Recording{Name: m.name, Reader: parts, Size: size}, nil
@@ -187,7 +187,8 @@ func (in *Input) enter(m member) (Recording, error) {
 	}
 }
 
-// peek returns the first bytes of r, but waits for no more than a live recording must have.
+// peek returns the first bytes of r. If they are a recording's magic number it asks
+// for no more, since that could block on a recording that is still being written.
 func peek(r *bufio.Reader) ([]byte, error) {
 	head, err := r.Peek(len(wire.Magic))
 	if err != nil || string(head) == wire.Magic {
@@ -196,7 +197,8 @@ func peek(r *bufio.Reader) ([]byte, error) {
 	return r.Peek(sniffBytes)
 }
 
-// A sticky reader repeats its first error, which a [bufio.Reader] reports only once, even to Peek.
+// A sticky reader repeats its first error. A [bufio.Reader] reports an error only once,
+// so one that Peek has met would otherwise be lost to the Read that follows.
 type sticky struct {
 	r       io.Reader
 	err     error
@@ -253,7 +255,8 @@ func list(members []member) func() (member, error) {
 
 var recordingName = regexp.MustCompile(`(?i)(\.jfr(\.(gz|zst|lz4|zip|xz|bz2|7z))?|\.part)$`)
 
-// namedAsRecording reports whether a member that is not a recording deserves a complaint.
+// namedAsRecording reports whether name is that of a recording.
+// A member with such a name is reported, not skipped, if it holds something else.
 func namedAsRecording(name string) bool {
 	base := name[strings.LastIndexAny(name, `/\`)+1:]
 	resourceFork := strings.HasPrefix(base, "._")

@@ -21,15 +21,15 @@ const (
 var errEncrypted = errors.New("it is encrypted; extract it first")
 
 func zipMembers(name string, raw, r io.Reader, size int64) (l layer, err error) {
-	var cut error // by what contains the archive
+	var cut error // set if the stream that holds the archive broke off
 	at, ok := raw.(io.ReaderAt)
 	if !ok || size < 0 {
-		// A zip file's directory is at its end.
+		// A zip file's directory is at its end, so a stream has to be copied to a file first.
 		spool, err := os.CreateTemp("", "jfrkit-*.zip")
 		if err != nil {
 			return l, err
 		}
-		_ = os.Remove(spool.Name()) // where an open file can be removed, not even a kill leaves it behind
+		_ = os.Remove(spool.Name()) // on Unix it stays readable, and cannot outlive a killed process
 		l.close = func() error {
 			defer os.Remove(spool.Name())
 			return spool.Close()
@@ -67,8 +67,8 @@ func zipMembers(name string, raw, r io.Reader, size int64) (l layer, err error) 
 	return l, nil
 }
 
-// zipFiles lists the last archive, after any that were joined in front of it, and returns
-// where it ends. It lists nothing unless their directories account for all bytes before that.
+// zipFiles lists the files of one archive, or of several that were joined with cat, and returns where
+// the last archive ends. It returns nothing if bytes before that point belong to no archive's directory.
 func zipFiles(at io.ReaderAt, size int64) (files []*zip.File, end int64) {
 	const localHeader = 30 + 1<<10 // without the name, and with generous extra fields
 	var archives [][]*zip.File
@@ -98,7 +98,7 @@ func zipFiles(at io.ReaderAt, size int64) (files []*zip.File, end int64) {
 	return slices.Concat(archives...), end
 }
 
-// endOf returns where an archive ends. Package zip ignores what follows it, up to a distance.
+// endOf returns where an archive ends. That can be before size, since package zip accepts up to 65 KiB of trailing bytes.
 func endOf(at io.ReaderAt, size int64, archive *zip.Reader) int64 {
 	const endRecord, searched = 22, 65 << 10
 	from := max(size-searched, 0)

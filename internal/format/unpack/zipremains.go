@@ -28,7 +28,7 @@ func zipRemains(name string, archive io.Reader) func() (member, error) {
 	r := bufio.NewReader(archive)
 	var content io.Reader = bytes.NewReader(nil)
 	return func() (member, error) {
-		// Where a member is damaged, the search for the next begins within it.
+		// Skip the rest of the previous member. If it is damaged, the search for the next header starts where reading it failed.
 		_, _ = io.Copy(io.Discard, content)
 		_, _ = io.Copy(io.Discard, upTo{r, []string{zipEntryMagic}})
 		var h zipHeader
@@ -70,7 +70,7 @@ func (u upTo) Read(p []byte) (int, error) {
 	b, err := u.src.Peek(min(len(p)+len(zipEntryMagic), u.src.Size()))
 	n := len(b)
 	if err == nil {
-		n -= len(zipEntryMagic) - 1 // one may begin there
+		n -= len(zipEntryMagic) - 1 // the last bytes may be the start of a magic number
 	}
 	for _, magic := range u.magics {
 		if i := bytes.Index(b, []byte(magic)); i >= 0 {

@@ -3,7 +3,7 @@ package wire
 import "math/bits"
 
 // Nearly every event is some numbers and at most one short string after them.
-// Those are checked without decoding, by counting the bytes that end a varint.
+// Those are checked without decoding, by counting stops: the bytes whose top bit is clear, which end a varint.
 
 // A shape is the count of an event type's numbers, with shapeText set if
 // a string follows them. It is zero for a type that is not that simple.
@@ -31,7 +31,8 @@ func shapeOf(t *Type) shape {
 	return shape(len(t.Fields))
 }
 
-// A tally counts by type ID, with records in the high half and bytes in the low.
+// A tally counts events by type ID. Each word holds the number of records in its
+// high half and their bytes in its low half, so that one addition updates both.
 type tally [shapedIDs]uint64
 
 // acceptShapedGo is the hot loop. It passes over the events that start before limit
@@ -56,12 +57,16 @@ func acceptShapedGo(b []byte, p, limit int, shapes *[shapedIDs]shape, counts *ta
 		stops <<= (shapedBytes - length) & 63 // the last byte of the record is now the top bit
 		found := uint(bits.OnesCount64(stops))
 		if shape&shapeText == 0 {
-			// A byte field, or a ninth byte, can only end sooner than its top bit suggests.
+			// There must be one stop for each field, and the last byte must be a stop.
+			// A byte field, or the ninth byte of a varint, ends a value even if its top bit is set.
+			// Missing such an end is safe: the fields then end before the record does, never after it.
 			if found != uint(shape) || int64(stops) >= 0 {
 				break
 			}
 		} else {
-			// If the string is ASCII, the stops that the numbers leave over are its bytes.
+			// Every byte of a short ASCII string is a stop, its tag and length included. So the stops beyond
+			// one for each number give the string's size, and its tag and length must be that far from the end.
+			// A nine-byte varint could upset the count, so a record that may have one is left to the caller.
 			text := found - uint(shape&^shapeText)
 			if text-2 >= shapedBytes-2 || ^stops>>((63-text)&63) != 0 ||
 				record[size-text] != StringUTF8 || uint(record[size-text+1]) != text-2 ||

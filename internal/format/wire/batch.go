@@ -30,9 +30,9 @@ func (c *Chunk) Select(want func(*Type) bool) *Selection {
 	return s
 }
 
-// Batch fills bodies with where the fields of the next wanted events begin, in
-// the part of a run from p to end, for as long as they are of one type. It returns
-// that type, or nil if there are none, and where to go on.
+// Batch collects the next wanted events between p and end, which lie in one run, and stores in bodies
+// the position of each one's first field. It stops when bodies is full or at a wanted event of another type.
+// It returns the events' type, or nil if there are none, and the position at which to go on.
 func (c *Chunk) Batch(p, end int, wanted *Selection, bodies []int) (batch *Type, filled []int, next int) {
 	b, n := c.Data[:end], 0
 	for {
@@ -57,7 +57,10 @@ func (c *Chunk) Batch(p, end int, wanted *Selection, bodies []int) (batch *Type,
 }
 
 // gather is the usual case of Batch: records whose size and ID take a byte each.
-// Taking a record is arithmetic, as no predictor could guess it. Inlined, it runs out of registers.
+//
+// Wanted and unwanted records alternate too irregularly for the processor to predict a branch on it.
+// So the loop stores every record's position, and keeps it by adding the step, 0 or 1, to n.
+// It must not be inlined: inside Batch there are too few registers for its variables.
 //
 //go:noinline
 func gather(b []byte, p int, steps *[256]byte, bodies []int, n int) (int, int) {

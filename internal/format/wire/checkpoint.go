@@ -64,7 +64,7 @@ func (c *Chunk) WalkCheckpoint(r Range, pool func(t *Type, entries int), entry f
 }
 
 func (c *Chunk) indexCheckpoint(r Range) {
-	const mostReserved = 1 << 16 // entries, on the word of a count
+	const mostReserved = 1 << 16 // entries to allocate in advance, since a damaged count can be huge
 	var current *Pool
 	reached := r.Start
 	c.touched = c.touched[:0]
@@ -86,8 +86,9 @@ func (c *Chunk) indexCheckpoint(r Range) {
 		return // what precedes a cut is intact, and Load has reported the cut
 	}
 
-	// Entries have no length, so damage shows only some way after it begins. The last pool
-	// cannot be trusted, nor the one whose end led to it, unless it is plain where the damage begins.
+	// Entries have no length, so the walk fails only some way after the damage begins. Drop the last
+	// two pools that it reached, since damage in one pool can make the next seem to start anywhere.
+	// If there is a long run of zeros or ones, the damage begins there instead.
 	const suspectPools = 2
 	lostFrom := r.Start
 	if n := len(c.touched); n > suspectPools {
@@ -102,13 +103,14 @@ func (c *Chunk) indexCheckpoint(r Range) {
 	c.poolDamage = append(c.poolDamage, c.damage(lostFrom, r.End, errConstants))
 }
 
-// A poolMark is a pool that a checkpoint has added to, and where the entries before those ended.
+// A poolMark is a pool that a checkpoint has added to, and the position that the walk had reached before it.
 type poolMark struct {
 	pool  *Pool
 	after int
 }
 
-// fillBytes of one value are more than any constant holds, and what a failed disk or copy leaves.
+// fillBytes is the length from which a run of 0x00 or 0xff counts as damage.
+// A failed disk or copy leaves such runs, and real constants have none so long.
 const fillBytes = 128
 
 // findFill returns where b is first filled with zeros or with ones, or -1.

@@ -42,7 +42,7 @@ func (o *once) do(f func()) {
 	}
 }
 
-// keyMultiplier is random so that no file can be made to collide.
+// keyMultiplier is random so that no one can craft a file whose keys all hash alike.
 var keyMultiplier = rand.Uint64() | 1
 
 func hashKey(key uint64) uint64 {
@@ -81,7 +81,8 @@ func (p *Pool) hash() {
 		lowest, highest = min(lowest, e.Key), max(highest, e.Key)
 	}
 	// Stack traces are numbered in sequence, and events near each other use
-	// keys near each other. Hashing would turn each lookup into a cache miss.
+	// keys near each other. Hashing would turn each lookup into a cache miss,
+	// so keys that lie close together index the slots directly.
 	size := 1 << order
 	if p.dense, p.lowest, p.shift = highest-lowest < uint64(2*size), lowest, uint(64-order); p.dense {
 		size = int(highest-lowest) + 1

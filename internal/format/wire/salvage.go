@@ -80,7 +80,7 @@ func (s *sifter) metadata(p int) *Metadata {
 		return nil
 	}
 	body = SkipVarints(s.Data, body, 3)
-	// Most offsets fail on the first strings, before any cost.
+	// Checking the first few strings rules out most positions cheaply, before any effort is spent on parsing.
 	strings, q := Varint(s.Data, body)
 	if q > end || strings < fewestStrings || strings > uint64(end-q) {
 		return nil
@@ -108,7 +108,8 @@ func (s *sifter) resume(p, end int) int {
 	return min(p, end)
 }
 
-// trusted reports whether a record begins at p, on evidence that chance would hardly supply.
+// trusted reports whether a record begins at p, when no sound record leads there.
+// It asks for more than sound does, because random bytes now and then pass for a sound record.
 func (s *sifter) trusted(p int) bool {
 	const witnesses = 2
 	id, body, end, ok := s.framed(p)
@@ -134,7 +135,7 @@ func (s *sifter) trusted(p int) bool {
 	if _, _, ok = s.sound(p); !ok {
 		return false
 	}
-	// The records that follow bear witness. An undeclared one can only be framed.
+	// The next records must be sound too. Of one whose type is undeclared, only the size can be checked.
 	for range witnesses {
 		if end == len(s.Data) {
 			break
@@ -174,7 +175,8 @@ func (s *sifter) noteTime() {
 	}
 }
 
-// likely reports whether ticks lie within the chunk or, as not every producer keeps to that, near an earlier event.
+// likely reports whether ticks are a plausible time for an event: within the chunk's time, or
+// close to an earlier event's, since some producers write events outside the time that the header gives.
 func (s *sifter) likely(ticks int64) bool {
 	const near = 10 * time.Second
 	distance := time.Duration(s.Clock.Span(ticks - s.lastTicks)).Abs()
@@ -184,7 +186,7 @@ func (s *sifter) likely(ticks int64) bool {
 func (s *sifter) inChunkTime(ticks int64) bool {
 	const second, day = int64(1e9), int64(24 * 3600e9)
 	h := &s.Header
-	// A JVM's ticks start near zero, where small stray numbers must not pass.
+	// A JVM's ticks start near zero. Allowing a whole second before an early chunk would let any small number pass for a time.
 	early := second
 	if h.StartTicks > 0 {
 		early = min(early, s.Clock.Span(h.StartTicks)/2)

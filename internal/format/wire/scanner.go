@@ -75,7 +75,7 @@ func (s *Scanner) Next(spare []byte) (Piece, error) {
 func (s *Scanner) extent(h *Header) (int, error) {
 	w := &s.w
 	if h.Size > int64(s.limit) {
-		// After a chunk that was within the limit, an end nearby shows that the size is damaged.
+		// If this is not the first chunk, and the next header or the end of the stream comes soon, the size is merely damaged.
 		if near := min(s.limit, strayWindow); w.offset > 0 {
 			if n := s.nextHeader(HeaderSize, near); n < near {
 				return n, nil
@@ -140,8 +140,8 @@ func (s *Scanner) nextMagic(from, to int) int {
 // and how far into a stream its first chunk may begin.
 const strayWindow = 32 << 20
 
-// headerCopy restores the header that should begin the window. A format 2.1
-// chunk repeats it in a checkpoint at each flush, sized to end just there.
+// headerCopy restores the header that should begin the window. A format 2.1 chunk repeats it in a
+// checkpoint at each flush. A copy belongs to this chunk if the size that it states ends with the copy itself.
 func (s *Scanner) headerCopy() (h Header, ok bool) {
 	for at := 0; ; {
 		at = s.nextMagic(at+1, strayWindow)

@@ -8,7 +8,7 @@ type sifter struct {
 	*Chunk
 	cache      *MetadataCache
 	metadataAt int
-	effort     int // what is left of the allowance for trying offsets
+	effort     int // how many more bytes the search for sound records may examine; see maxEffort
 	last       int // the latest sound record, or 0
 	tally      tally
 	links      map[int]bool               // see linked
@@ -112,8 +112,8 @@ func (s *sifter) sound(p int) (id uint64, end int, ok bool) {
 	return id, end, ok
 }
 
-// leavesSpareBytes tells a producer that pads events of type t, which is legal,
-// from damage that happens to end an event early, which is rare.
+// leavesSpareBytes reports whether the producer pads events of type t, which is legal. Damage can
+// also leave bytes after an event's fields, but rarely, so it counts as padding if one event in eight has it.
 func (s *sifter) leavesSpareBytes(t *Type) bool {
 	const habitShare = 8
 	if s.padded == nil {
@@ -147,9 +147,11 @@ func (s *sifter) isPadding(t *Type, body, used, end int) bool {
 	return end-used <= longestPadding && s.timely(t, body)
 }
 
-// skipUndeclared skips the records of undeclared types at p, which are legal.
-// To tell them from damage, none may be a link in the chain of checkpoints, each must begin
-// with a likely time or else hide no trusted record, and together they must lead to a sound one.
+// skipUndeclared skips the records of undeclared types at p. They are legal, but damage
+// can look the same, so it skips them only if:
+//   - the chain of checkpoints leads to none of them;
+//   - each begins with a likely time, or else has the type of the one before and no trusted record inside it;
+//   - a sound record, or the end of the chunk, follows the last.
 func (s *sifter) skipUndeclared(p int) (after int, ok bool) {
 	var n Count
 	var previousID uint64
@@ -191,8 +193,8 @@ func (s *sifter) linked(p int) bool {
 	return s.links[p]
 }
 
-// dropSuspect takes back the event before the damage found at p, unless the
-// damage clearly begins after it, and returns where the loss begins.
+// dropSuspect drops the event before the damage found at p, since the damage may have begun inside it.
+// It keeps the event if the damage clearly begins after it. It returns where the loss begins.
 func (s *sifter) dropSuspect(p int) int {
 	if s.last == 0 {
 		return p

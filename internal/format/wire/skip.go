@@ -94,7 +94,7 @@ func (f *Field) skip(b []byte, p, end, depth int) int {
 	case kind.width() > 0:
 		return p + kind.width()
 	case len(f.Type.Fields) == 0 || depth > maxNesting:
-		// Every value takes at least a byte, so the work is bounded by the input.
+		// Refusing empty structs makes every value take at least a byte, which bounds the work by the input's size.
 		return Overrun
 	}
 	return f.Type.skipFields(b, p, end, depth+1)

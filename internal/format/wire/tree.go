@@ -118,7 +118,8 @@ func (t *tree) readWords(b []byte) bool {
 	return p == len(b)
 }
 
-// link checks the node at words[at:], and returns where it ends. That replaces its count of children.
+// link checks the node at words[at:] and its descendants, and returns where they end.
+// It overwrites the node's count of children with that position, so that a walk can step over them at once.
 func (t *tree) link(at, depth int) int {
 	words, strings := t.words, uint32(len(t.strings))
 	if at+nodeWords > len(words) || words[at] >= strings || depth > maxNesting {

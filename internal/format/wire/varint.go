@@ -73,7 +73,8 @@ func varintNearEnd(b []byte, p int) (uint64, int) {
 func ReadVarints(b []byte, positions []int, values []uint64) {
 	values = values[:len(positions)]
 	for i := 0; i < len(positions); i++ {
-		// Most columns hold small numbers, which take half the instructions. The loop has no call, to keep its registers.
+		// Most columns hold varints of at most four bytes, which this first loop decodes in half the instructions.
+		// Neither inner loop makes a call, so their variables stay in registers.
 		for ; i < len(positions) && positions[i]+4 <= len(b); i++ {
 			p := positions[i]
 			word := binary.LittleEndian.Uint32(b[p : p+4])
@@ -152,8 +153,8 @@ func topBits(b []byte) uint32 {
 	return uint32(binary.LittleEndian.Uint64(b) & continuationBits * 0x0002040810204081 >> 56)
 }
 
-// hasLongest reports whether nine bytes in a row have their top bit set.
-// The ninth ends its varint all the same, so stops alone would miscount.
+// hasLongest reports whether nine bytes in a row have their top bit set. The ninth byte
+// ends a varint whatever its top bit, so counting the bits of stops would miss that varint.
 func hasLongest(stops uint64) bool {
 	run := ^stops
 	run &= run >> 1

@@ -9,7 +9,7 @@ import (
 // A window holds the bytes of a stream that have been read but not yet consumed.
 type window struct {
 	r      io.Reader // nil if buf is the whole stream, and belongs to the caller
-	unread int64     // a hint from the file system, or -1
+	unread int64     // bytes still to come, going by the file's size; negative if unknown
 	buf    []byte
 	offset int64 // of buf[0] in the stream
 	err    error // why reading stopped
@@ -19,7 +19,7 @@ type window struct {
 const smallRead = 64 << 10
 
 // fill reads until the window holds n bytes, and reports whether it does.
-// It allocates for bytes that exist, never for what a header claims.
+// The buffer grows only with the bytes that exist, since n may come from a damaged header.
 func (w *window) fill(n int) bool {
 	const mostEmptyReads = 100 // as in package bufio
 	for empty := 0; len(w.buf) < n && w.err == nil; {

@@ -24,7 +24,7 @@ type Chunk struct {
 	Header     wire.Header // Bytes fills in the size and the offsets
 	MetadataID uint64      // if zero, a hash of the metadata
 
-	// If set, these have the last word in Bytes.
+	// If set, Bytes calls these just before it encodes the metadata and the header.
 	EditMetadata func(root *wire.Element)
 	EditHeader   func(*wire.Header)
 

@@ -26,7 +26,7 @@ func Open(recording []byte) (*jfrreader.Reader, error) {
 // sorted, as JSON with sorted keys, with times in UTC, and without the type ID in a setting.
 type View struct {
 	StackDepth int
-	TextOnly   bool // leave out what JDK 17 prints otherwise than 25: numbers, and timespans that may be forever
+	TextOnly   bool // leave out what JDK 17 and 25 print differently: numbers, and timespans other than an event's duration
 }
 
 // Ours lists the events as this module reads them.

@@ -43,7 +43,7 @@ func (c Chunk) tree(edit func(*wire.Element)) Chunk { c.EditMetadata = edit; ret
 
 func (c Chunk) metadataID(id uint64) Chunk { c.MetadataID = id; return c }
 
-// next returns c as the chunk that follows one of no delay, on the same clock.
+// next moves c one nanosecond and one tick later, so that it can follow a default chunk on the same clock.
 func (c Chunk) next() Chunk {
 	c.Delay = 1
 	return c.header(func(h *wire.Header) { h.StartTicks++ })

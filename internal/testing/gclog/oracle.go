@@ -159,7 +159,7 @@ func (o *Oracle) checkPhases(id uint32, e *Entry, p *timeline.Pause) {
 		}
 		for worker := range union(recorded, logged) {
 			got, want := recorded[worker], logged[worker]
-			// Each Termination event takes in a little of its own commit.
+			// A Termination event includes some of the time taken to record it, so it may be a little longer than in the log.
 			agrees := math.Abs(got-want) <= slack || strings.HasSuffix(title, names.Termination) && got > want && got <= want*1.03+slack
 			o.Phases.note(agrees, "GC(%d) %s of worker %d is %.3f ms, and %v in the log", id, title, worker, got, want)
 		}
@@ -174,7 +174,8 @@ func (o *Oracle) checkPhases(id uint32, e *Entry, p *timeline.Pause) {
 	}
 }
 
-// optionalCopying stands for the phases of an optional round that hide copying from each other.
+// optionalCopying is the title for all the scanning and copying of an optional round. The log and
+// the events divide that time differently among the phases, so only the sums can be compared.
 const optionalCopying = "optional scanning and copying"
 
 func (o *Oracle) checkAttempts(id uint32, logged Workers, termination []timeline.WorkerTime) {

@@ -13,7 +13,7 @@ import (
 // Damage takes note of a damaged or unfinished part of the recording.
 func (k *Checker) Damage(e *jfrreader.FormatError) {
 	switch {
-	case errors.Is(e, jfrreader.ErrUnfinished), errors.Is(e, jfrreader.ErrUndeclared): // the chunk tells more
+	case errors.Is(e, jfrreader.ErrUnfinished), errors.Is(e, jfrreader.ErrUndeclared): // reported in more detail when the chunk is checked
 	case errors.Is(e, io.ErrUnexpectedEOF) && e.Chunk > 1:
 		k.report(rule{"cut-short", Refuses, All &^ JMC}, e.Offset, "%v", e.Err)
 		k.report(rule{"cut-short", Misreads, JMC}, e.Offset, "the chunk is cut short, and all of it is dropped")

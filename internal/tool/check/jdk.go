@@ -14,8 +14,8 @@ import (
 type jdkState struct {
 	metadata   *wire.Metadata // replaced only when its ID changes
 	metadataID uint64
-	clock      wire.Header           // of 17 and 21: that of the chunk with the metadata
-	firstClock wire.Header           // of 25
+	clock      wire.Header           // JDK 17 and 21 keep the clock of the chunk whose metadata they use
+	firstClock wire.Header           // JDK 25 keeps the clock of the first chunk
 	pools      map[uint64]*wire.Type // by ID: a pool keeps the type that it was first made for
 }
 
@@ -96,7 +96,8 @@ func (k *Checker) checkJDKEventType(c *wire.Chunk, t *wire.Type) {
 	}
 }
 
-// reportMisplaced reports a field that the JDK takes for a time. JDK 11 casts its value to a long.
+// reportMisplaced reports a field that the JDK takes for a time because of its position.
+// JDK 11 casts the value to a long, and so fails on a field of any other type.
 func (k *Checker) reportMisplaced(c *wire.Chunk, t *wire.Type, field int, format string) {
 	misreaders := JDK
 	if field >= len(t.Fields) || t.Fields[field].Type.Kind != wire.Long {
@@ -127,7 +128,8 @@ func (k *Checker) checkJDKConstants(c *wire.Chunk) {
 		"has a stack frame without a method, a class or a descriptor such as ()V, on which jfr print fails without --json")
 }
 
-// checkCarriedState finds what goes wrong because the JDK takes the chunks of a file for one JVM's.
+// checkCarriedState finds what goes wrong because the JDK assumes that all chunks of a file come
+// from one JVM, and carries metadata, constants and the clock from one chunk into the next.
 func (k *Checker) checkCarriedState(c *wire.Chunk) {
 	j := &k.jdk
 	if j.metadata == nil {

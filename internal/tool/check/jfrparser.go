@@ -100,7 +100,7 @@ func pooledField(c *wire.Chunk, kinds ...wire.Kind) *wire.Field {
 type parsed struct {
 	Failure    string
 	Events     int
-	Unresolved map[reference]int // events, by the first reference in them that led nowhere
+	Unresolved map[reference]int // counts events by the first constant in them that jfr-parser could not find
 }
 
 type reference struct{ TypeID, Key uint64 }
@@ -162,7 +162,7 @@ func references(p *parser.Parser, id def.TypeID) (thread types.ThreadRef, stack 
 	return 0, 0, false
 }
 
-// gapInStack returns the first reference that leads nowhere on the way to the names of a stack's frames, or nil.
+// gapInStack returns the first constant that jfr-parser cannot find when it looks up the names of a stack's frames, or nil.
 func gapInStack(p *parser.Parser, ref types.StackTraceRef) *reference {
 	m := &p.TypeMap
 	stack := p.GetStacktrace(ref)

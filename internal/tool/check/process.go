@@ -13,9 +13,9 @@ import (
 	"time"
 )
 
-// jfr-parser allocates what a file's counts claim and follows its offsets in
-// circles, and a goroutine can be stopped from neither. So it runs in a child:
-// this same program, which the variable below turns into a server of chunks.
+// On a damaged file jfr-parser can allocate without bound or loop forever, and a goroutine
+// cannot be killed. So it runs in a child process: this same program, which
+// runs serveParser instead of main if this environment variable is set.
 const childVariable = "JFRKIT_JFR_PARSER_CHILD"
 
 // exitMemory is how the child says that it went past its allowance.
@@ -28,7 +28,8 @@ func init() {
 	}
 }
 
-// serveParser answers each chunk on standard input, which follows its size, with a parsed on standard output.
+// serveParser reads chunks from standard input, each preceded by its size,
+// and writes jfr-parser's result for each to standard output.
 func serveParser() {
 	const baseMemory, memoryPerByte = 512 << 20, 32
 	var allowance atomic.Uint64
@@ -37,7 +38,7 @@ func serveParser() {
 
 	chunks := make(chan []byte)
 	go func() {
-		defer os.Exit(0) // the parent is done or dead, even if the parser is not
+		defer os.Exit(0) // the parent has finished or died, so exit even if the parser hangs
 		var size uint64
 		for binary.Read(os.Stdin, binary.BigEndian, &size) == nil {
 			allowance.Store(max(allowance.Load(), baseMemory+memoryPerByte*size))

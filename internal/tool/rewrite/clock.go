@@ -2,11 +2,11 @@ package rewrite
 
 import "github.com/jfrkit/jfrkit/internal/format/wire"
 
-// A clock is the output's: a tick is a nanosecond, so that any
+// A clock gives the output its times. Its tick is a nanosecond, so that any
 // instant and any duration that a reader can show has an exact value.
 type clock struct {
 	origin int64           // the wall time of tick zero
-	starts map[int64]int64 // from each chunk's start to a later one that may be free
+	starts map[int64]int64 // for each start time that is taken, the next one to try
 }
 
 // header returns the times of the chunk that replaces c, and covers the time from start to end.

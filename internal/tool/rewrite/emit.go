@@ -14,8 +14,8 @@ type emitter struct {
 	text []byte
 }
 
-// emit returns the whole chunk, with the times of h, reusing the memory of b. The layout is
-// that of [encode.Chunk], which would hold the constants twice since it takes them in any order.
+// emit returns the whole chunk, with the times of h, reusing the memory of b. It lays the chunk
+// out as [encode.Chunk] does, but does not use that, which would keep a second copy of the constants.
 func (x *emitter) emit(b []byte, s *selection, h wire.Header, origin int64) []byte {
 	x.selection, x.origin = s, origin
 	if size := len(s.Data); cap(b) < size+size/16 {
@@ -27,7 +27,7 @@ func (x *emitter) emit(b []byte, s *selection, h wire.Header, origin int64) []by
 	h.MetadataOffset = int64(len(b))
 	b = append(b, s.layout.record...)
 
-	// The names of format 1.0 stay, so its version does too.
+	// Keep the input's version, since the type names of format 1.0 are not translated.
 	h.Major, h.Minor, h.Size, h.Flags = s.Header.Major, s.Header.Minor, int64(len(b)), wire.FlagCompressed
 	h.Append(b[:0])
 	return b
@@ -58,7 +58,7 @@ func (x *emitter) appendEvents(b []byte) []byte {
 	return b
 }
 
-// onlyShifted reports whether nothing changes in the events of p's type but that a number is added to their start.
+// onlyShifted reports whether the events of p's type can be copied as they are, apart from adding an offset to their start.
 func (x *emitter) onlyShifted(p *pool) bool {
 	t := p.plan
 	return t.id == t.ID && x.Spare.Records == 0 && x.Header.TicksPerSecond == 1e9 &&
@@ -95,7 +95,7 @@ func (x *emitter) appendCheckpoint(b []byte, ticks int64) []byte {
 
 // unchanged reports whether ops leave every value of p's type in this chunk as it is.
 func (x *emitter) unchanged(p *pool, ops []op, depth int) bool {
-	const deepest, widest = 3, 32 // enough for stack traces, and no type can make the search long
+	const deepest, widest = 3, 32 // enough for stack traces; the limits keep a crafted type from making this slow
 	if depth == deepest || len(ops) > widest {
 		return false
 	}
@@ -161,7 +161,7 @@ func (x *emitter) appendValue(dst []byte, ops []op, p int) ([]byte, int) {
 	return append(dst, b[kept:p]...), p
 }
 
-// appendOther handles the ops that are rare, or cover much.
+// appendOther handles the ops for which an extra call matters little: the rare ones, and whole structs and arrays.
 func (x *emitter) appendOther(dst []byte, o *op, p int) ([]byte, int) {
 	b := x.Data
 	switch o.action {
@@ -196,7 +196,7 @@ func (p *pool) outputKey(key uint64) uint64 {
 	return p.null
 }
 
-// outputID translates a type ID. One that is not declared stays, unless it would come to mean something.
+// outputID translates a type ID. An undeclared one stays as it is, or becomes 0 if the output uses it for a type.
 func (l *layout) outputID(id uint64) uint64 {
 	if t := l.meta.Type(id); t != nil {
 		return l.types[t.Index].id
@@ -207,7 +207,8 @@ func (l *layout) outputID(id uint64) uint64 {
 	return id
 }
 
-// timeValue returns the time at position p in nanoseconds, of length or since the Unix epoch, and the position after it.
+// timeValue returns the time at position p, and the position after it.
+// A timespan is in nanoseconds, and a timestamp in nanoseconds since the Unix epoch.
 func timeValue(c *wire.Chunk, o *op, p int) (v int64, next int) {
 	f := o.field
 	if !f.Pooled {

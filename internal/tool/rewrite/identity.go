@@ -7,13 +7,13 @@ import (
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
-// An identity is a hash of all that a type or a constant means, through every reference.
+// An identity is a hash of the content of a type or a constant, including all that it refers to.
 type identity uint64
 
 // unique is the identity of a constant that is taken to differ from every other.
 const unique identity = 0
 
-// The seed is random so that no file can be made to collide. The output does not depend on it.
+// The seed is random so that no one can craft a file whose identities collide. The output does not depend on it.
 var (
 	seed   = maphash.MakeSeed()
 	scheme = maphash.String(seed, "")
@@ -42,7 +42,8 @@ func (id identity) withText(s string) identity { return id.with(maphash.String(s
 // An event type is known by its name. Any other is also known by its fields,
 // because the JDK builds a constant with the fields that its type ID first had.
 func identifyTypes(m *wire.Metadata) []identity {
-	// Types refer to each other in cycles. Each round looks one reference further.
+	// Types refer to each other in cycles, so they cannot be hashed by recursion.
+	// Instead each round mixes in the hashes that the fields' types had in the round before.
 	const rounds = 16
 	own := make([]identity, len(m.Types))
 	for i, t := range m.Types {

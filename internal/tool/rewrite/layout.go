@@ -40,7 +40,7 @@ type op struct {
 	element []op      // for each element of an array
 	plan    *typePlan // of field.Type
 	count   int       // of copyVarints
-	moved   bool      // the field is taken from its own place, out of turn
+	moved   bool      // the field comes earlier in the output than in the input, so it is read by seeking
 }
 
 type action uint8
@@ -53,12 +53,12 @@ const (
 	mapInstant
 	mapSpan
 	mapString
-	inlineString // a pooled field of a constant, which the JDK may look up in the wrong pool
+	inlineString // writes a constant's pooled string in place, since the JDK may look it up in the wrong pool
 	mapStruct
 	mapArray
 	putNull  // in place of a field that the JDK cannot parse
 	putBlank // in place of a secret
-	putStart // the chunk's, for an event that has none
+	putStart // gives the chunk's start time to an event that has none
 	skip
 )
 
@@ -160,17 +160,18 @@ func (l *layout) compile(t *typePlan, secrets bool) {
 	t.setOps(ops)
 }
 
-// unwrapped returns f, or if it holds a simple type in place, a field of the type that is wrapped.
-// The bytes and the value are the same, but the JDK parses the former only if the type IDs fall in a lucky order.
+// unwrapped turns a field that holds a simple type in place into a field of the type that it wraps,
+// and returns any other field as it is. The bytes and the value stay the same. Whether the JDK
+// can parse a simple type held in place depends on the order of the type IDs, so the output avoids it.
 func unwrapped(f *wire.Field) *wire.Field {
-	const mostWrappers = 8 // more are a cycle
+	const mostWrappers = 8 // stops at simple types that wrap each other
 	for range mostWrappers {
 		if f.Pooled || !f.Type.Simple {
 			break
 		}
 		inner := f.Type.Fields[0]
 		if f.Array && inner.Array || inner.Time != wire.NotTime || inner.Unsigned {
-			break // the wrapper says something that f cannot
+			break // unwrapping would lose an annotation, or give an array of arrays
 		}
 		inner.Name, inner.Owner, inner.Index = f.Name, f.Owner, f.Index
 		if element := inner; f.Array {
@@ -230,7 +231,7 @@ func (t *typePlan) setOps(ops []op) {
 		}
 	}
 	for _, o := range t.ops[:visits] {
-		// Finding an event's constants takes no more than stepping over its times.
+		// A visit only looks for constants, so it can skip a time like any other varint.
 		if (o.action == mapInstant || o.action == mapSpan) && !o.moved && o.field.IsVarint() {
 			o = op{action: copyVarints, count: 1}
 		}

@@ -2,8 +2,8 @@ package rewrite
 
 import "math"
 
-// A keySpace hands out numbers, each only once. It grants a wish
-// where it can, since some tools take a thread's key for its OS ID.
+// A keySpace hands out numbers, each only once. A caller can wish for the number that
+// the input used, and gets it if it is free, since some tools take a thread's key for its OS ID.
 type keySpace struct {
 	granted map[uint64]struct{}
 	next    uint64 // numbers from 1 up to this one are used
@@ -114,7 +114,8 @@ func (n *numbering) numberTypes(l *layout) {
 	}
 }
 
-// identity keeps constants apart that are equal but for their keys, such as two threads without names.
+// identity returns the hash of a constant's content and its key in the input.
+// The key keeps apart constants with equal content, such as two threads without names.
 func (p *pool) identity(index uint32) identity {
 	if content := p.constants[index].content; content != unique {
 		return content.with(p.Entries[index].Key)

@@ -22,7 +22,7 @@ var blankedEvents = map[string][]string{
 	"jdk.ActiveRecording": nil,
 	"jdk.HeapDump":        nil,
 
-	// These repeat the class path, and exceptions whatever else the program was given.
+	// Finalizer statistics name paths on the class path, and an exception's message can quote any of the program's input.
 	"jdk.FinalizerStatistics": nil,
 	"jdk.JavaExceptionThrow":  nil,
 	"jdk.JavaErrorThrow":      nil,

@@ -42,7 +42,7 @@ type pool struct {
 }
 
 type constant struct {
-	content  identity // unique until it is known, which is what a cycle sees
+	content  identity // unique until it is computed, so constants in a cycle stay unique
 	key      uint64   // in the output
 	selected bool
 }
@@ -77,7 +77,7 @@ func (s *selection) make(c *wire.Chunk, l *layout, filter *Filter) {
 	if filter == nil {
 		s.selectConstants()
 	} else {
-		// Otherwise the time that was cut would pass for time in which nothing happened.
+		// Shorten the chunk to the window, or the time that was cut would look like time in which nothing happened.
 		s.start, s.end = filter.Window.Clip(c, s.start, s.end)
 	}
 	for n := len(s.deferred); n > 0; n = len(s.deferred) {
@@ -90,7 +90,7 @@ func (s *selection) make(c *wire.Chunk, l *layout, filter *Filter) {
 	}
 }
 
-// findEnd looks past a header that is only as recent as the last flush.
+// findEnd extends s.end to the end of the last event. The header of an unfinished chunk covers only the time up to its last flush.
 func (s *selection) findEnd() {
 	for e := range s.Events() {
 		if t := e.Type; t.Start != nil && t.Start.Unit == wire.Ticks {
@@ -128,7 +128,7 @@ func (s *selection) selectEvents(filter *chunkFilter) {
 func (s *selection) selectConstants() {
 	for i := range s.pools {
 		p := &s.pools[i]
-		// A copy of the old header would mislead whoever restores the new one from it.
+		// Leave out copies of the old chunk header: a reader might restore a damaged new header from one.
 		if t := p.plan; t.Kind == wire.String || len(t.Fields) > 0 && !t.Event && t.Modern != "jdk.types.ChunkHeader" {
 			for _, e := range p.Entries {
 				s.reach(p, e.Key)
@@ -170,7 +170,8 @@ func (s *selection) identify(p *pool, index int) {
 	p.awkwardText = p.awkwardText || d.awkwardText
 }
 
-// A digest gathers what a value means. Keys are no part of that: a JVM numbers its symbols anew in each chunk.
+// A digest accumulates the hash of a value. For a reference it hashes the constant's
+// content, not its key, because a JVM numbers its symbols anew in each chunk.
 type digest struct {
 	content     identity
 	unknown     bool

@@ -15,7 +15,7 @@ func isPortable(s []byte) bool {
 	case wire.StringPooled:
 		return false
 	case wire.StringUTF8, wire.StringLatin1:
-		// The JDK can take no bytes for null.
+		// The JDK may read a string of length zero as null.
 		text := s[wire.SkipVarints(s, 1, 1):]
 		return len(text) > 0 && (s[0] == wire.StringLatin1 || !jdkrule.ModifiedUTF8(text))
 	}
@@ -63,7 +63,7 @@ func (x *emitter) appendString(dst []byte, o *op, p int) []byte {
 	return appendText(dst, x.text)
 }
 
-// appendText appends WTF-8 text as UTF-8 or, since that has no lone surrogates, as UTF-16.
+// appendText appends WTF-8 text as UTF-8, or as UTF-16 if it has a lone surrogate, which UTF-8 cannot hold.
 func appendText(dst, text []byte) []byte {
 	if len(text) == 0 {
 		return append(dst, wire.StringEmpty)
