@@ -80,7 +80,10 @@ func (c *clock) read() int64 {
 	var before, after uint64
 	var now int64
 	for range tries {
-		if before, now, after = c.counter(), c.real(), c.counter(); after-before < longestReading {
+		before = c.counter()
+		now = c.real()
+		after = c.counter()
+		if after-before < longestReading {
 			break
 		}
 	}

@@ -77,7 +77,8 @@ func (c *Chunk) Finish(h wire.Header, metadata []byte) []byte {
 	h.Flags |= wire.FlagCompressed
 	h.Append(b[:0])
 
-	c.buf, c.pools, c.poolBytes = b[:0], c.pools[:0], 0
+	c.buf = b[:0]
+	c.pools, c.poolBytes = c.pools[:0], 0
 	clear(c.poolIndex)
 	return b
 }

@@ -33,7 +33,8 @@ func directory(dir string) func() (member, error) {
 	if !slices.ContainsFunc(files, func(m member) bool { return !m.optional }) {
 		for _, sub := range subdirs {
 			more, _, subErr := readDir(sub)
-			files, err = append(files, more...), errors.Join(err, subErr)
+			files = append(files, more...)
+			err = errors.Join(err, subErr)
 		}
 	}
 	next := list(files)

@@ -37,7 +37,8 @@ func (j *joined) Read(p []byte) (n int, err error) {
 
 func (j *joined) nextPart() error {
 	head, err := j.src.Peek(wire.HeaderSize)
-	if j.what = ""; len(head) == 0 {
+	j.what = ""
+	if len(head) == 0 {
 		return err
 	}
 	if f, _ := byMagic(head); f.decompress != nil {
@@ -55,7 +56,8 @@ func (j *joined) nextPart() error {
 // Close ends the current part.
 func (j *joined) Close() error {
 	part := j.part
-	if j.part = nil; part == nil {
+	j.part = nil
+	if part == nil {
 		return nil
 	}
 	return part.Close()

@@ -158,7 +158,8 @@ func (in *Input) enter(m member) (Recording, error) {
 		if closer == nil {
 			closer = io.NopCloser(r)
 		}
-		if in.stack = append(in.stack, layer{close: closer.Close}); len(in.stack) > maxLayers {
+		in.stack = append(in.stack, layer{close: closer.Close})
+		if len(in.stack) > maxLayers {
 			return Recording{}, fmt.Errorf("%w: archives and compression nest too deeply", wire.ErrLimit)
 		}
 		from := &sticky{r: r}

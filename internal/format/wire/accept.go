@@ -42,7 +42,8 @@ func acceptShapedGo(b []byte, p, limit int, shapes *[shapedIDs]shape, counts *ta
 		record := (*[shapedReach]byte)(b[p:])
 		size, id, body := uint(record[0]), record[1], uint(2)
 		if id >= 0x80 {
-			if body++; record[2] != 1 {
+			body++
+			if record[2] != 1 {
 				break
 			}
 		}
@@ -85,7 +86,8 @@ func acceptShapedGo(b []byte, p, limit int, shapes *[shapedIDs]shape, counts *ta
 func (s *sifter) acceptEvents(p, limit int) int {
 	for b := s.Data; ; {
 		if next, lastSize := acceptShaped(b, p, limit, &s.Meta.shapes, &s.tally); next > p {
-			s.last, p = next-lastSize, next
+			s.last = next - lastSize
+			p = next
 		}
 		if p >= limit {
 			return p
@@ -96,7 +98,8 @@ func (s *sifter) acceptEvents(p, limit int) int {
 			return p
 		}
 		s.Counts[t.Index].add(1, int(size))
-		s.last, p = p, p+int(size)
+		s.last = p
+		p += int(size)
 	}
 }
 

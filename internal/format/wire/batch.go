@@ -25,7 +25,8 @@ func (c *Chunk) Select(want func(*Type) bool) *Selection {
 				s.steps[id] = stepStop
 			}
 		}
-		s.types[i], s.steps[min(t.ID, 0xff)] = true, stepStop
+		s.types[i] = true
+		s.steps[min(t.ID, 0xff)] = stepStop
 	}
 	return s
 }
@@ -49,7 +50,8 @@ func (c *Chunk) Batch(p, end int, wanted *Selection, bodies []int) (batch *Type,
 			if batch != nil && t != batch {
 				return batch, bodies[:n], p
 			}
-			batch, bodies[n] = t, body
+			batch = t
+			bodies[n] = body
 			n++
 		}
 		p += int(size)

@@ -79,7 +79,8 @@ func (c *Chunk) indexCheckpoint(r Range) {
 			current.batches = append(current.batches, n)
 		}
 	}, func(e Entry) {
-		current.Entries, reached = append(current.Entries, e), int(e.End)
+		current.Entries = append(current.Entries, e)
+		reached = int(e.End)
 	})
 	_, suspect := slices.BinarySearch(c.suspects, r.Start)
 	if size, _ := Varint(c.Data, r.Start); sound && !suspect || size > uint64(r.End-r.Start) {

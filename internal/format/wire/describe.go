@@ -25,7 +25,8 @@ func (m *Metadata) buildSchema() {
 	m.schema = make([]schema.Type, len(m.Types))
 	for i, t := range m.Types {
 		s, class := &m.schema[i], m.Class(t)
-		s.Name, s.Simple, s.Annotations = t.Name, t.Simple, m.annotations(class)
+		s.Name, s.Simple = t.Name, t.Simple
+		s.Annotations = m.annotations(class)
 		s.Super, _ = class.Attr("superType")
 		for j := range class.Children {
 			switch e := &class.Children[j]; {

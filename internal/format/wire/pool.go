@@ -84,7 +84,10 @@ func (p *Pool) hash() {
 	// keys near each other. Hashing would turn each lookup into a cache miss,
 	// so keys that lie close together index the slots directly.
 	size := 1 << order
-	if p.dense, p.lowest, p.shift = highest-lowest < uint64(2*size), lowest, uint(64-order); p.dense {
+	p.dense = highest-lowest < uint64(2*size)
+	p.lowest = lowest
+	p.shift = uint(64 - order)
+	if p.dense {
 		size = int(highest-lowest) + 1
 	}
 	p.slots = slices.Grow(p.slots[:0], size)[:size]

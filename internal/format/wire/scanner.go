@@ -60,7 +60,8 @@ func (s *Scanner) Next(spare []byte) (Piece, error) {
 			return s.skipStray(), nil
 		case !piece.Header.believable() || w.buf[reservedAt]|w.buf[reservedAt+1] != 0:
 			// The records can be walked without size or offsets, as those of an unfinished chunk are.
-			piece.Header.Size, piece.Header.CheckpointOffset, piece.Header.MetadataOffset, piece.Fault = 0, 0, 0, fault
+			piece.Header.Size, piece.Header.CheckpointOffset, piece.Header.MetadataOffset = 0, 0, 0
+			piece.Fault = fault
 		}
 	}
 	n, err := s.extent(&piece.Header)
@@ -149,7 +150,8 @@ func (s *Scanner) headerCopy() (h Header, ok bool) {
 			return h, ok
 		}
 		if copied := ParseHeader(s.w.buf[at:]); copied.believable() && copied.Size == int64(at+HeaderSize) {
-			if h, ok = copied, true; h.Finished() {
+			h, ok = copied, true
+			if h.Finished() {
 				return h, ok
 			}
 		}
@@ -177,7 +179,8 @@ func (s *Scanner) skipStray() Piece {
 			break
 		}
 		if fault.Offset == 0 || w.offset-fault.Offset > DefaultMaxChunkBytes {
-			if w.abandon(); fault.Offset > 0 { // it may be huge, or endless
+			w.abandon() // the rest of the stream may be huge, or endless
+			if fault.Offset > 0 {
 				fault.Err = fmt.Errorf("%w; gave up the search for another", fault.Err)
 			}
 			break

@@ -171,7 +171,8 @@ func (s *sifter) skipUndeclared(p int) (after int, ok bool) {
 			}
 		}
 		n.add(1, end-p)
-		p, previousID = end, id
+		previousID = id
+		p = end
 	}
 	if n.Records > 0 {
 		s.Undeclared.add(n.Records, n.Bytes)

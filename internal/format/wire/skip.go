@@ -25,11 +25,14 @@ func (t *Type) compileSteps(slab *[]step) {
 		case !f.Array && kind.width() > 0:
 			run.bytes = kind.width()
 		case !f.Array && kind == String:
-			run.text, t.loops = true, true
+			run.text = true
+			t.loops = true
 		default:
-			run.field, t.loops = f, true
+			run.field = f
+			t.loops = true
 		}
-		steps, run = append(steps, run), step{}
+		steps = append(steps, run)
+		run = step{}
 	}
 	if len(steps) == 0 {
 		t.varints = run.varints

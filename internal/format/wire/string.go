@@ -93,7 +93,8 @@ func appendModifiedUTF8(dst, text []byte) []byte {
 		r, n := DecodeRune(text)
 		switch {
 		case len(text) > 1 && text[0] == 0xc0 && text[1] == 0x80:
-			dst, n = append(dst, 0), 2
+			dst = append(dst, 0)
+			n = 2
 		case utf16.IsSurrogate(r):
 			dst = AppendUnit(dst, start, uint16(r))
 		default:

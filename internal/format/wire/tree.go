@@ -92,12 +92,14 @@ func (t *tree) readStrings(b []byte) int {
 			return Overrun
 		}
 		text = AppendText(text, b, p)
-		ends[i], p = uint32(len(text)), next
+		ends[i] = uint32(len(text))
+		p = next
 	}
 	all, start := string(ToUTF8(text)), uint32(0)
 	t.strings = make([]string, n)
 	for i, end := range ends {
-		t.strings[i], start = all[start:end], end
+		t.strings[i] = all[start:end]
+		start = end
 	}
 	return p
 }

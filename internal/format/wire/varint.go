@@ -84,7 +84,8 @@ func ReadVarints(b []byte, positions []int, values []uint64) {
 			}
 			word &= stops ^ (stops - 1)
 			word = word&0x007f007f | word&0x7f007f00>>1
-			values[i], positions[i] = uint64(word&0x3fff|word>>16<<14), p+bits.TrailingZeros32(stops)>>3+1
+			values[i] = uint64(word&0x3fff | word>>16<<14)
+			positions[i] = p + bits.TrailingZeros32(stops)>>3 + 1
 		}
 		for ; i < len(positions) && positions[i]+MaxVarintLen <= len(b); i++ {
 			p := positions[i]

@@ -27,9 +27,11 @@ func (w *window) fill(n int) bool {
 			w.grow(n)
 		}
 		got, err := w.r.Read(w.buf[len(w.buf):min(n, cap(w.buf))])
-		w.buf, w.err = w.buf[:len(w.buf)+got], err
+		w.buf = w.buf[:len(w.buf)+got]
+		w.err = err
 		w.unread -= int64(got)
-		if empty++; got > 0 {
+		empty++
+		if got > 0 {
 			empty = 0
 		} else if empty == mostEmptyReads && err == nil {
 			w.err = io.ErrNoProgress

@@ -152,7 +152,8 @@ func Values(values ...any) (b []byte) {
 		case string:
 			b = encode.AppendString(b, v)
 		case bool:
-			if b = append(b, 0); v {
+			b = append(b, 0)
+			if v {
 				b[len(b)-1] = 1
 			}
 		case float32:

@@ -94,7 +94,9 @@ func (c Chunk) encode() []byte {
 	out := craft.Blank(firstUndeclaredID)
 	out.MetadataID, out.EditMetadata, out.EditHeader = c.MetadataID, c.EditMetadata, c.EditHeader
 	h := &out.Header
-	h.Minor, h.StartNanos, h.DurationNanos, h.StartTicks, h.TicksPerSecond = 1, chunkStart+c.Delay, 1e9, 1000, cmp.Or(c.Rate, 1e9)
+	h.Minor = 1
+	h.StartNanos, h.DurationNanos = chunkStart+c.Delay, 1e9
+	h.StartTicks, h.TicksPerSecond = 1000, cmp.Or(c.Rate, 1e9)
 	declare(out, slices.Concat(standard, c.Classes))
 	out.Raw(slices.Concat(c.Events...))
 	for _, pools := range c.Checkpoints {
@@ -140,7 +142,8 @@ func declare(out *craft.Chunk, specs []string) {
 		out.SetID(k.name, k.id) // a field may name a later class
 	}
 	for _, k := range classes {
-		switch out.SetID(k.name, k.id); k.kind { // two may share a name
+		out.SetID(k.name, k.id) // again, since two classes may share a name
+		switch k.kind {
 		case "event":
 			out.EventType(k.name, k.fields...)
 		case "simple":

@@ -82,7 +82,8 @@ func (v View) list(t testing.TB, document []byte) []string {
 			Type   string
 			Values map[string]any
 		}
-		if err = d.Decode(&e); strings.HasSuffix(e.Type, "jdk.ActiveSetting") {
+		err = d.Decode(&e)
+		if strings.HasSuffix(e.Type, "jdk.ActiveSetting") {
 			delete(e.Values, "id")
 		}
 		values, _ := json.Marshal(v.normalize(e.Values))

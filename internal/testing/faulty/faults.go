@@ -31,7 +31,8 @@ func Single(fields string, values ...any) Chunk {
 
 // With returns c with further classes, and a further checkpoint if there are pools.
 func (c Chunk) With(classes []string, pools ...Pool) Chunk {
-	if c.Classes = slices.Concat(c.Classes, classes); pools != nil {
+	c.Classes = slices.Concat(c.Classes, classes)
+	if pools != nil {
 		c.Checkpoints = append(slices.Clone(c.Checkpoints), pools)
 	}
 	return c
@@ -139,7 +140,8 @@ func constantFaults() []Fault {
 func joinFaults() []Fault {
 	main := Ticking("main")
 	late, fast := main, main.next()
-	late.Delay, fast.Rate = 5e9, 2_799_998_858
+	late.Delay = 5e9
+	fast.Rate = 2_799_998_858
 	threadless := main.next()
 	threadless.Checkpoints = nil
 	wider := Single(Times+" eventThread:*java.lang.Thread", 2000, 300, 2).

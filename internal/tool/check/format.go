@@ -79,9 +79,10 @@ func (k *Checker) checkOffsets(c *wire.Chunk) {
 			return
 		}
 		delete(unreached, at)
-		if at += head.Delta; head.Delta == 0 {
+		if head.Delta == 0 {
 			break
 		}
+		at += head.Delta
 	}
 	for _, r := range c.Checkpoints {
 		if unreached[int64(r.Start)].Pools > 0 {

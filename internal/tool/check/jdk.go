@@ -133,10 +133,12 @@ func (k *Checker) checkJDKConstants(c *wire.Chunk) {
 func (k *Checker) checkCarriedState(c *wire.Chunk) {
 	j := &k.jdk
 	if j.metadata == nil {
-		j.firstClock, j.pools = c.Header, make(map[uint64]*wire.Type)
+		j.firstClock = c.Header
+		j.pools = make(map[uint64]*wire.Type)
 	}
 	if !j.reusesMetadata(c) {
-		j.metadata, j.metadataID, j.clock = c.Meta, c.MetadataID, c.Header
+		j.metadata, j.metadataID = c.Meta, c.MetadataID
+		j.clock = c.Header
 	}
 	for _, t := range c.Meta.Types {
 		hasPool := len(c.Pool(t).Entries) > 0

@@ -60,7 +60,8 @@ func serveParser() {
 func watchMemory(allowance *atomic.Uint64) {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(10 * time.Millisecond) {
-		if metrics.Read(sample); sample[0].Value.Uint64() > allowance.Load() {
+		metrics.Read(sample)
+		if sample[0].Value.Uint64() > allowance.Load() {
 			os.Exit(exitMemory)
 		}
 	}
@@ -82,7 +83,8 @@ func (p *parserProcess) parse(chunk []byte) (parsed, error) {
 			return parsed{}, err
 		}
 	}
-	cmd, limit := p.cmd, cmp.Or(p.patience, 5*time.Second)+time.Duration(len(chunk)>>20)*time.Second
+	cmd := p.cmd
+	limit := cmp.Or(p.patience, 5*time.Second) + time.Duration(len(chunk)>>20)*time.Second
 	timer := time.AfterFunc(limit, func() { _ = cmd.Process.Kill() })
 	var result parsed
 	err := binary.Write(p.chunks, binary.BigEndian, uint64(len(chunk)))
@@ -96,7 +98,8 @@ func (p *parserProcess) parse(chunk []byte) (parsed, error) {
 	if err == nil && inTime {
 		return result, nil
 	}
-	switch p.stop(); {
+	p.stop()
+	switch {
 	case !inTime:
 		result.Failure = fmt.Sprintf("it hangs, and was stopped after %v", limit)
 	case cmd.ProcessState.ExitCode() == exitMemory:

@@ -12,7 +12,8 @@ type clock struct {
 // header returns the times of the chunk that replaces c, and covers the time from start to end.
 func (k *clock) header(c *wire.Chunk, start, end int64) wire.Header {
 	if k.starts == nil {
-		k.origin, k.starts = c.Header.StartNanos-c.Clock.Span(c.Header.StartTicks), make(map[int64]int64)
+		k.origin = c.Header.StartNanos - c.Clock.Span(c.Header.StartTicks)
+		k.starts = make(map[int64]int64)
 	}
 	start = k.unusedStart(start)
 	return wire.Header{

@@ -28,7 +28,9 @@ func (x *emitter) emit(b []byte, s *selection, h wire.Header, origin int64) []by
 	b = append(b, s.layout.record...)
 
 	// Keep the input's version, since the type names of format 1.0 are not translated.
-	h.Major, h.Minor, h.Size, h.Flags = s.Header.Major, s.Header.Minor, int64(len(b)), wire.FlagCompressed
+	h.Major, h.Minor = s.Header.Major, s.Header.Minor
+	h.Size = int64(len(b))
+	h.Flags = wire.FlagCompressed
 	h.Append(b[:0])
 	return b
 }
@@ -45,7 +47,8 @@ func (x *emitter) appendEvents(b []byte) []byte {
 		if onlyShifted[e.Type.Index] {
 			ticks, next := wire.Varint(x.Data, e.Body)
 			if shifted := ticks + uint64(shift); shift == 0 || wire.VarintLen(shifted) == next-e.Body && int64(ticks) != wire.NotAvailable {
-				if b = append(b, x.Data[e.Start:e.End]...); shift != 0 {
+				b = append(b, x.Data[e.Start:e.End]...)
+				if shift != 0 {
 					wire.AppendVarint(b[:start+e.Body-e.Start], shifted)
 				}
 				continue
@@ -83,7 +86,8 @@ func (x *emitter) appendCheckpoint(b []byte, ticks int64) []byte {
 		unchanged := x.unchanged(p, p.plan.ops, 0)
 		for _, index := range p.used {
 			e := p.Entries[index]
-			if b = wire.AppendVarint(b, p.constants[index].key); unchanged {
+			b = wire.AppendVarint(b, p.constants[index].key)
+			if unchanged {
 				b = append(b, x.Data[e.Start:e.End]...)
 			} else {
 				b, _ = x.appendValue(b, p.plan.ops, int(e.Start))
@@ -131,7 +135,8 @@ func (x *emitter) appendValue(dst []byte, ops []op, p int) ([]byte, int) {
 			var key uint64
 			key, p = wire.Varint(b, p)
 			if pool := &x.pools[o.field.Type.Index]; pool.renumbered {
-				dst, kept = wire.AppendVarint(append(dst, b[kept:at]...), pool.outputKey(key)), p
+				dst = wire.AppendVarint(append(dst, b[kept:at]...), pool.outputKey(key))
+				kept = p
 			}
 			continue
 		case mapString:
@@ -149,7 +154,8 @@ func (x *emitter) appendValue(dst []byte, ops []op, p int) ([]byte, int) {
 			if kept < p {
 				dst = append(dst, b[kept:p]...)
 			}
-			if dst = wire.AppendVarint(dst, uint64(v)); !o.moved {
+			dst = wire.AppendVarint(dst, uint64(v))
+			if !o.moved {
 				p = next
 			}
 			kept = p
@@ -170,7 +176,8 @@ func (x *emitter) appendOther(dst []byte, o *op, p int) ([]byte, int) {
 	case mapArray:
 		var n uint64
 		n, p = wire.Varint(b, p)
-		for dst = wire.AppendVarint(dst, n); n > 0; n-- {
+		dst = wire.AppendVarint(dst, n)
+		for ; n > 0; n-- {
 			dst, p = x.appendValue(dst, o.element, p)
 		}
 		return dst, p

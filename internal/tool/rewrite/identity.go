@@ -84,7 +84,8 @@ func shallowIdentity(t *wire.Type) identity {
 
 func bitsOf(flags ...bool) (v uint64) {
 	for _, flag := range flags {
-		if v <<= 1; flag {
+		v <<= 1
+		if flag {
 			v++
 		}
 	}

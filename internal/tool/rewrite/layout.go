@@ -174,7 +174,8 @@ func unwrapped(f *wire.Field) *wire.Field {
 			break // unwrapping would lose an annotation, or give an array of arrays
 		}
 		inner.Name, inner.Owner, inner.Index = f.Name, f.Owner, f.Index
-		if element := inner; f.Array {
+		if f.Array {
+			element := inner
 			inner.Array, inner.Inner = true, &element
 		}
 		f = &inner
@@ -190,7 +191,8 @@ func (l *layout) compileField(f *wire.Field, secret bool) op {
 	switch {
 	case secret, !jdkrule.Parsable(f.Type), f.Pooled && f.Type.Event:
 		l.need(&l.text, wire.String, "java.lang.String")
-		if o.action = putNull; secret {
+		o.action = putNull
+		if secret {
 			o.action = putBlank
 		}
 	case f.Array:

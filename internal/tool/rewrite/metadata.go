@@ -29,7 +29,8 @@ func (l *layout) class(t *typePlan) wire.Element {
 	e := wire.Element{Name: "class", Attrs: slices.Clone(declared.Attrs)}
 	set(&e, "id", strconv.FormatUint(t.id, 10))
 	setFlag(&e, "simpleType", t.Simple)
-	if set(&e, "name", t.Name); t.Event {
+	set(&e, "name", t.Name)
+	if t.Event {
 		set(&e, "name", jdkrule.EventName(t.Name))
 	}
 	var sources []*wire.Element // by Field.Index
@@ -131,7 +132,8 @@ func set(e *wire.Element, key, value string) {
 	found := false
 	for i := range e.Attrs {
 		if e.Attrs[i].Key == key {
-			e.Attrs[i].Value, found = value, true
+			e.Attrs[i].Value = value
+			found = true
 		}
 	}
 	if !found {

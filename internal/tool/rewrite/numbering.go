@@ -98,7 +98,8 @@ func (n *numbering) numberTypes(l *layout) {
 		if t.id, known = n.types[t.identity]; known {
 			continue
 		}
-		if t.id = t.ID; t.ID <= math.MaxInt64 && n.typeIDs.grant(t.ID) {
+		t.id = t.ID
+		if t.ID <= math.MaxInt64 && n.typeIDs.grant(t.ID) {
 			n.types[t.identity] = t.id
 		} else {
 			denied = append(denied, t)
@@ -130,7 +131,8 @@ func (n *numbering) numberConstants(p *pool, keys *keySpace) {
 		var known bool
 		if k.key, known = n.constants.get(p.identity(i)); known {
 			p.renumbered = p.renumbered || k.key != wish
-		} else if k.key = wish; keys.grant(wish) {
+		} else if keys.grant(wish) {
+			k.key = wish
 			n.constants.put(p.identity(i), wish)
 		} else {
 			denied = append(denied, i)
@@ -138,11 +140,13 @@ func (n *numbering) numberConstants(p *pool, keys *keySpace) {
 	}
 	for _, i := range denied {
 		k := &p.constants[i]
-		k.key, p.renumbered = keys.fresh(), true
+		k.key = keys.fresh()
+		p.renumbered = true
 		n.constants.put(p.identity(i), k.key)
 	}
 	if p.dangling && !keys.hasNull {
-		if keys.hasNull = true; !keys.grant(0) {
+		keys.hasNull = true
+		if !keys.grant(0) {
 			keys.null = keys.fresh()
 		}
 	}

@@ -61,7 +61,9 @@ func (p *pool) find(key uint64) int {
 
 // make selects from c. A nil filter selects everything.
 func (s *selection) make(c *wire.Chunk, l *layout, filter *Filter) {
-	s.Chunk, s.layout, s.events, s.dropped, s.inlined = c, l, s.events[:0], 0, 0
+	s.Chunk, s.layout = c, l
+	s.events = s.events[:0]
+	s.dropped, s.inlined = 0, 0
 	s.pools = slices.Grow(s.pools[:0], len(l.types))[:len(l.types)]
 	for i := range s.pools {
 		p, source := &s.pools[i], c.Pool(c.Meta.Types[i])
@@ -107,7 +109,8 @@ func (s *selection) selectEvents(filter *chunkFilter) {
 	for _, run := range s.Runs {
 		for p := run.Start; p < run.End; {
 			e := s.Record(p)
-			if p = e.End; e.Type == nil {
+			p = e.End
+			if e.Type == nil {
 				continue
 			}
 			if !filter.keeps(e) {
@@ -145,12 +148,14 @@ func (s *selection) reach(p *pool, key uint64) identity {
 	)
 	i := p.find(key)
 	if i < 0 {
-		p.dangling, p.danglingBits = true, p.danglingBits|key
+		p.dangling = true
+		p.danglingBits |= key
 		return null
 	}
 	k := &p.constants[i]
 	if !k.selected {
-		k.selected, p.used = true, append(p.used, uint32(i))
+		k.selected = true
+		p.used = append(p.used, uint32(i))
 		if s.depth < deepest {
 			s.identify(p, i)
 		} else {
@@ -164,7 +169,8 @@ func (s *selection) identify(p *pool, index int) {
 	d := digest{content: p.plan.identity}
 	s.depth++
 	s.visit(&d, p.plan.ops, int(p.Entries[index].Start))
-	if s.depth--; !d.unknown {
+	s.depth--
+	if !d.unknown {
 		p.constants[index].content = d.content
 	}
 	p.awkwardText = p.awkwardText || d.awkwardText
@@ -188,11 +194,14 @@ func (s *selection) visit(d *digest, ops []op, p int) int {
 			p = wire.SkipVarints(b, p, o.count)
 		case mapKey:
 			key := uint64(b[p])
-			if p++; key >= 0x80 {
+			p++
+			if key >= 0x80 {
 				key, p = wire.Varint(b, at)
 			}
-			if inner := s.reach(&s.pools[o.field.Type.Index], key); inConstant {
-				d.content, d.unknown = d.content.with(uint64(inner)), d.unknown || inner == unique
+			inner := s.reach(&s.pools[o.field.Type.Index], key)
+			if inConstant {
+				d.content = d.content.with(uint64(inner))
+				d.unknown = d.unknown || inner == unique
 			}
 			continue
 		case mapString:
@@ -221,7 +230,8 @@ func (s *selection) visit(d *digest, ops []op, p int) int {
 		case mapArray:
 			var n uint64
 			n, p = wire.Varint(b, p)
-			for d.content = d.content.with(n); n > 0; n-- {
+			d.content = d.content.with(n)
+			for ; n > 0; n-- {
 				p = s.visit(d, o.element, p)
 			}
 			continue

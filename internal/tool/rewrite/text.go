@@ -74,7 +74,8 @@ func appendText(dst, text []byte) []byte {
 	var units []uint16
 	for len(text) > 0 {
 		r, size := wire.DecodeRune(text)
-		if text = text[size:]; utf16.IsSurrogate(r) {
+		text = text[size:]
+		if utf16.IsSurrogate(r) {
 			units = append(units, uint16(r))
 		} else {
 			units = utf16.AppendRune(units, r)
