@@ -43,6 +43,9 @@ func stacks(t *testing.T, recording []byte) map[string]int {
 }
 
 func TestOtherReadersHaveNothingToObjectTo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	for _, c := range everyKind() {
 		recording, _ := generate(t, c)
 		report, err := check.Bytes(recording, check.All)

@@ -101,6 +101,9 @@ func ofKind(kind timeline.Kind) func(*timeline.Pause) bool {
 func failed(p *timeline.Pause) bool { return p.EvacuationFailed && p.Kind == timeline.Young }
 
 func TestPausesHaveTheShapeOfRealOnes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	mixed17, failing25 := gctest.Committed(t, "jdk17-g1-mixed"), gctest.Committed(t, "jdk25-g1-evacfail")
 	for _, kind := range []timeline.Kind{timeline.Young, timeline.ConcurrentStart, timeline.PrepareMixed, timeline.Mixed} {
 		t.Run("17,"+string(kind), func(t *testing.T) { agree(t, mixed17, Config{JDK: 17}, ofKind(kind)) })

@@ -116,6 +116,9 @@ func TestAccountEqualsRecording(t *testing.T) {
 }
 
 func TestLogAgreesWithRecording(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	for _, c := range everyKind() {
 		if c.Collector == Shenandoah {
 			continue
@@ -140,6 +143,9 @@ func TestLogAgreesWithRecording(t *testing.T) {
 }
 
 func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, c := range everyKind() {
 		var logs [2]strings.Builder
@@ -244,6 +250,9 @@ func TestValidate(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs 1,200 collections")
+	}
 	for collector, collections := range map[Collector]int{G1: 1000, Shenandoah: 200} {
 		w := newWriter(t, io.Discard, false)
 		var inUse []uint64

@@ -12,6 +12,9 @@ import (
 )
 
 func TestScenariosGetTheirDiagnosis(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	for _, scenario := range Scenarios()[1:] {
 		for _, jdk := range jdks {
 			for _, workers := range []int{4, 16, 64} {

@@ -249,7 +249,9 @@ func invented(got []string, original map[string]bool) []string {
 
 func TestCutAndCorruptAnywhere(t *testing.T) {
 	trials := 120
-	if os.Getenv("CI") != "" {
+	if testing.Short() {
+		trials = 24
+	} else if os.Getenv("CI") != "" {
 		trials = 600
 	}
 	whole := slices.Concat(fixture(t, "jdk25-g1-list"), fixture(t, "types-jdk25"))

@@ -139,6 +139,9 @@ func TestContainers(t *testing.T) {
 }
 
 func TestMixedJoins(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads every pair of compressions")
+	}
 	raw := fixture(t, "multichunk-jdk17")
 	want := must(readLines(jfrreader.FromBytes(slices.Concat(raw, raw, raw), nil)))
 	forms := map[string][]byte{"raw": raw, "gzip": gzipped(raw), "zstd": zstdised(raw), "lz4": lz4ed(raw)}

@@ -374,6 +374,9 @@ func (in *gcInput) Read(p []byte) (int, error) {
 }
 
 func TestCollectionsOfHostileShapes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads 500,000 spans")
+	}
 	const n = 100_000
 	for name, write := range map[string]func(s *gcScript, i int){
 		"distinct names":   func(s *gcScript, i int) { s.span(1, 0, strconv.Itoa(i), n-i, n-i+1) },

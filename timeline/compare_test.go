@@ -131,6 +131,9 @@ func TestCompareWarmUp(t *testing.T) {
 
 // TestCompareErrorRates simulates runs, whose truth is known, in shapes that the recorded ones do not have.
 func TestCompareErrorRates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes thousands of comparisons")
+	}
 	const trials = 200
 	for _, test := range []struct {
 		name                       string

@@ -8,10 +8,15 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "add new lines to the listings")
+var update = flag.Bool("update", false, "rewrite the listings to match the code")
 
 func checkListing(t *testing.T, name string, current []string) {
 	t.Helper()
+	current = slices.Compact(slices.Sorted(slices.Values(current)))
+	if *update {
+		write(t, name, strings.Join(current, "\n")+"\n")
+		return
+	}
 	content, err := os.ReadFile(name)
 	if err != nil {
 		t.Fatal(err)
@@ -19,19 +24,12 @@ func checkListing(t *testing.T, name string, current []string) {
 	listed := strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' })
 	for _, line := range listed {
 		if !slices.Contains(current, line) {
-			t.Errorf("%s: gone or changed, which breaks users: %s", name, line)
+			t.Errorf("%s: gone or changed; if no release has it, run with -update: %s", name, line)
 		}
 	}
-	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(listed, current))))
-	if *update {
-		if err := os.WriteFile(name, []byte(strings.Join(all, "\n")+"\n"), 0o666); err != nil {
-			t.Fatal(err)
-		}
-		return
-	}
-	for _, line := range all {
+	for _, line := range current {
 		if !slices.Contains(listed, line) {
-			t.Errorf("%s: not listed; if it is meant to be permanent, run with -update: %s", name, line)
+			t.Errorf("%s: not listed; if it is meant to be public, run with -update: %s", name, line)
 		}
 	}
 }

@@ -1,10 +1,14 @@
 // Package testenv finds what tests need beyond Go: JDKs, other programs and
 // the shared recordings. A test that lacks one is skipped, or fails if $CI is set.
+// The exception is a checkout with no shared folder beside it, where tests that
+// read the folder are skipped even if $CI is set.
 package testenv
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,9 +36,18 @@ func Shared(t testing.TB, name string) string {
 }
 
 // SharedGlob returns the shared files that match pattern, of which there is at least one.
+// With -short it skips the test.
 func SharedGlob(t testing.TB, pattern string) []string {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(Root(), "..", "shared", filepath.FromSlash(pattern)))
+	if testing.Short() {
+		t.Skip("reads the shared recordings")
+	}
+	folder := filepath.Join(Root(), "..", "shared")
+	if _, err := os.Lstat(folder); errors.Is(err, fs.ErrNotExist) {
+		logSkip(t, "there is no ../shared")
+		t.Skipf("this test needs ../shared/%s", pattern)
+	}
+	paths, err := filepath.Glob(filepath.Join(folder, filepath.FromSlash(pattern)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,4 +120,21 @@ func missing(t testing.TB, what string) {
 		t.Fatalf("this test needs %s", what)
 	}
 	t.Skipf("this test needs %s", what)
+}
+
+// logSkip adds a line to the file $JFRKIT_SKIP_LOG, if that is set.
+// .ci/run prints the file, since go test names skipped tests only with -v.
+func logSkip(t testing.TB, reason string) {
+	t.Helper()
+	name := os.Getenv("JFRKIT_SKIP_LOG")
+	if name == "" {
+		return
+	}
+	dir, err := os.Getwd()
+	Must(t, err)
+	pkg := strings.TrimPrefix(dir, Root()+string(filepath.Separator))
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	Must(t, err)
+	_, err = fmt.Fprintf(f, "%s %s: %s\n", pkg, t.Name(), reason)
+	Must(t, errors.Join(err, f.Close()))
 }
