@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -117,9 +116,7 @@ func (o *gcOptions) listPauses(w io.Writer, r *jfrreader.Reader) error {
 func (o *gcOptions) tally(r *jfrreader.Reader, top int, visit pauses.Visit) (*explain.Overview, error) {
 	tally := explain.Tally{Top: top}
 	jvms, err := pauses.Scan(r, &o.window, func(c *timeline.Collection, p *timeline.Pause) error {
-		if kept := tally.Add(c, p); kept {
-			p.Spans = slices.Clone(p.Spans)
-		}
+		tally.Add(c, p)
 		return visit(c, p)
 	})
 	if err != nil {

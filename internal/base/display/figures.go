@@ -67,6 +67,9 @@ func Change(ratio float64) string {
 	return fmt.Sprintf("%+.0f%%", (ratio-1)*100)
 }
 
+// Address formats a memory address: "0x7F3A1C00".
+func Address(a uint64) string { return fmt.Sprintf("0x%08X", a) }
+
 // Count formats n with its noun, adding an s unless n is 1: "1 chunk", "4,200 events".
 func Count[N int | int64](n N, noun string) string {
 	if n != 1 {

@@ -14,7 +14,7 @@ type Branch struct {
 	Name  string
 	Round timeline.Round
 	Depth int
-	Spread
+	stats.Spread
 	Share float64
 
 	// Imbalance is the slowest worker's time over the average worker's, each summed

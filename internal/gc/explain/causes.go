@@ -33,7 +33,7 @@ func (o *Overview) causeNotes(causes []Group) (notes []string) {
 		advice := causeAdvice(g.Name)
 		if g.Count > 1 && (g.Share >= 0.1 || g.Count*10 >= o.Pauses.Count) &&
 			!slices.ContainsFunc(o.Worst, func(j Judged) bool { return j.Advice == advice }) {
-			notes = append(notes, fmt.Sprintf("%q caused %s, with %s of the time paused. %s", g.Name, display.Count(g.Count, "pause"), Percent(g.Share), advice))
+			notes = append(notes, fmt.Sprintf("%q caused %s, with %s of the time paused. %s", g.Name, display.Count(g.Count, "pause"), display.Percent(g.Share), advice))
 		}
 	}
 	return notes

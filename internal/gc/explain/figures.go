@@ -1,29 +1,13 @@
 package explain
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
-
-// Percent formats a share of 1: "47%", "4.2%", "0.03%".
-func Percent(share float64) string {
-	decimals := 0
-	switch percent := share * 100; {
-	case percent > 0 && percent < 0.005:
-		return "<0.01%"
-	case percent > 0 && percent < 0.995:
-		decimals = 2
-	case percent > 0 && percent < 9.95:
-		decimals = 1
-	}
-	return strconv.FormatFloat(share*100, 'f', decimals, 64) + "%"
-}
 
 // Heap formats the heap in use before and after c, as "134 to 114 MiB". It is empty if either is unknown.
 func Heap(c *timeline.Collection) string {
@@ -47,6 +31,3 @@ func ratio(part, whole time.Duration) float64 {
 	}
 	return float64(part) / float64(whole)
 }
-
-// A Spread describes a set of durations.
-type Spread = stats.Spread

@@ -20,7 +20,7 @@ type Overview struct {
 	Start    time.Time         // of the recording, whatever the window
 	Periods  []timeline.Period // the parts of the window that were recorded
 	Recorded time.Duration     // their sum
-	Pauses   Spread
+	Pauses   stats.Spread
 	Paused   float64 // the pauses' share of Recorded
 
 	Kinds, Reasons []Group  // by total time, largest first
@@ -33,7 +33,7 @@ type Overview struct {
 // A Group is the pauses of one [Label] or one reason.
 type Group struct {
 	Name string `json:"name"`
-	Spread
+	stats.Spread
 	Share float64 `json:"share"` // of the time paused
 }
 
@@ -57,8 +57,9 @@ type Tally struct {
 	gaps           gaps
 }
 
-// Add counts a pause of c, and reports whether it has kept the pause as one of the worst so far.
-func (t *Tally) Add(c *timeline.Collection, p *timeline.Pause) (kept bool) {
+// Add counts a pause of c. If it keeps the pause as one of the worst so far, it gives
+// the pause a copy of its Spans, so the caller may reuse the memory of the original.
+func (t *Tally) Add(c *timeline.Collection, p *timeline.Pause) {
 	t.all.Add(p.Duration)
 	t.kinds.add(Label(p), p.Duration)
 	t.reasons.add(string(p.Diagnose().Reason), p.Duration)
@@ -68,15 +69,15 @@ func (t *Tally) Add(c *timeline.Collection, p *timeline.Pause) (kept bool) {
 	t.gaps.add(p)
 	t.gaps.addWorkers(c.JVM, p)
 	if t.Top == 0 || p.Duration < t.shortestKept {
-		return false
+		return
 	}
+	p.Spans = slices.Clone(p.Spans)
 	t.worst = append(t.worst, Judged{Collection: c, Pause: p})
 	// Sorting only when the list has doubled keeps the cost per pause low.
 	if len(t.worst)/2 > t.Top {
 		t.trim()
 		t.shortestKept = t.worst[t.Top-1].Pause.Duration
 	}
-	return true
 }
 
 func (t *Tally) trim() {
@@ -150,7 +151,7 @@ func (o *Overview) Headline() string {
 		return "No pauses in " + display.Duration(o.Recorded) + "." + o.stalls()
 	}
 	return fmt.Sprintf("%s took %s, or %s of the time.",
-		display.Count(o.Pauses.Count, "pause"), partOf(o.Pauses.Total, o.Recorded), Percent(o.Paused)) + o.stalls()
+		display.Count(o.Pauses.Count, "pause"), partOf(o.Pauses.Total, o.Recorded), display.Percent(o.Paused)) + o.stalls()
 }
 
 // Describe names a JVM in a few words: "OpenJDK 64-Bit Server VM 25.0.3+9-LTS, G1".

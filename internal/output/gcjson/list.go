@@ -13,6 +13,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -168,7 +169,7 @@ func (l *List) write(before string, v any) error {
 }
 
 type summary struct {
-	explain.Spread
+	stats.Spread
 	Recorded  time.Duration   `json:"recordedNs"`
 	Paused    float64         `json:"pausedShare"`
 	Kinds     []explain.Group `json:"kinds"`

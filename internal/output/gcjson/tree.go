@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 )
 
 type tree struct {
@@ -22,7 +23,7 @@ type branch struct {
 	Name  string `json:"name"`
 	Round string `json:"round"`
 	Depth int    `json:"depth"`
-	explain.Spread
+	stats.Spread
 	Share     float64 `json:"share"`
 	Imbalance float64 `json:"imbalance,omitzero"`
 }

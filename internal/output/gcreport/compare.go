@@ -10,6 +10,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/diff"
 	"github.com/jfrkit/jfrkit/internal/output/tabular"
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -120,7 +121,7 @@ func plotTable(t diff.Table) plottedTable {
 		sides := map[string]*timeline.Distribution{"base": &r.Change.Base, "new": &r.Change.New}
 		for _, d := range sides {
 			if n := min(len(d.Samples), mostDots); n > 0 {
-				r.End = max(r.End, quantile(d.Samples, n-1, n))
+				r.End = max(r.End, middleOfPart(d.Samples, n-1, n))
 			}
 		}
 		for _, side := range []string{"base", "new"} {
@@ -133,14 +134,14 @@ func plotTable(t diff.Table) plottedTable {
 	return plotted
 }
 
-// quantile returns the middle of the ith of n equal parts of a sorted sample.
-func quantile(sorted []time.Duration, i, n int) time.Duration {
-	return sorted[int64(2*i+1)*int64(len(sorted))/int64(2*n)]
+// middleOfPart returns the middle of the ith of n equal parts of a sorted sample.
+func middleOfPart(sorted []time.Duration, i, n int) time.Duration {
+	return stats.FloorRank(sorted, 2*i+1, 2*n)
 }
 
 func newStrip(side string, d *timeline.Distribution, end time.Duration) strip {
 	place := func(t time.Duration) float64 { return float64(t) / float64(max(end, 1)) }
-	low, high := quantile(d.Samples, 0, 2), quantile(d.Samples, 1, 2)
+	low, high := middleOfPart(d.Samples, 0, 2), middleOfPart(d.Samples, 1, 2)
 	s := strip{
 		Side: side, Box: place(low), Middle: place(high - low), Median: place(d.Median),
 		Summary: fmt.Sprintf("%s: %s from %s to %s, half of them between %s and %s", side, display.Count(len(d.Samples), "pause"),
@@ -150,7 +151,7 @@ func newStrip(side string, d *timeline.Distribution, end time.Duration) strip {
 	for i := range n {
 		// The height means nothing. Advancing it by the golden ratio keeps neighbouring dots from overlapping.
 		_, y := math.Modf(0.5 + float64(i)*math.Phi)
-		s.Dots = append(s.Dots, dot{place(quantile(d.Samples, i, n)), 0.2 + 0.6*y})
+		s.Dots = append(s.Dots, dot{place(middleOfPart(d.Samples, i, n)), 0.2 + 0.6*y})
 	}
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/base/intern"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/timeline"
@@ -29,8 +30,8 @@ type detail struct {
 	Culprit int      `json:"culprit"` // the worker that the verdict names, or -1
 	Notes   []string `json:"notes,omitempty"`
 
-	phases  map[phase]int
-	threads map[string]int
+	phases  intern.Table[phase]
+	threads intern.Table[string]
 }
 
 type phase struct {
@@ -107,22 +108,21 @@ func (n *nesting) roleOf(name string, round timeline.Round, depth int) role {
 func newDetail(c *timeline.Collection, p *timeline.Pause) *detail {
 	alone := *c
 	alone.Pauses = []timeline.Pause{*p}
-	d := &detail{
-		Culprit: p.Diagnose().Culprit.Worker, Notes: explain.Notes(&alone),
-		phases: make(map[phase]int), threads: make(map[string]int),
-	}
+	d := &detail{Culprit: p.Diagnose().Culprit.Worker, Notes: explain.Notes(&alone)}
 	d.Spans = append(d.lateStarts(p.Spans), d.spans(p.Spans, otherWork)...)
 	d.Steps = d.spans(p.Levels, otherStep)
 	d.addRows(explain.Table(p))
+	d.Phases, d.Threads = d.phases.Values, d.threads.Values
 	return d
 }
 
 func (d *detail) phase(title string, r role) int {
-	return intern(d.phases, &d.Phases, phase{legible(title), r})
+	number, _ := d.phases.Add(phase{legible(title), r})
+	return int(number)
 }
 
 func (d *detail) span(phase int, s *timeline.Span) span {
-	thread := intern(d.threads, &d.Threads, legible(s.Thread))
+	thread, _ := d.threads.Add(legible(s.Thread))
 	return span{int64(phase), int64(thread), int64(s.Worker), int64(s.Depth), int64(s.Offset), int64(s.Duration)}
 }
 

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/base/intern"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -154,9 +155,10 @@ func (d *reportData) addPauses(charted []*summary, detailed []kept, origin time.
 	for i, k := range detailed {
 		details[k.summary] = i + 1
 	}
-	classes := make(map[class]int)
+	var classes intern.Table[class]
 	for _, s := range charted {
-		p := chartedPause{summary: s, At: s.start.Sub(origin), Class: intern(classes, &d.Classes, s.class), Detail: details[s] - 1}
+		number, _ := classes.Add(s.class)
+		p := chartedPause{summary: s, At: s.start.Sub(origin), Class: int(number), Detail: details[s] - 1}
 		if s.Heap != "" {
 			for _, u := range s.usage {
 				p.Usage = append(p.Usage, [2]int64{int64(u.at.Sub(origin)), u.bytes})
@@ -164,14 +166,5 @@ func (d *reportData) addPauses(charted []*summary, detailed []kept, origin time.
 		}
 		d.Pauses = append(d.Pauses, p)
 	}
-}
-
-// intern returns the index of v in list, to which it is added the first time.
-func intern[T comparable](index map[T]int, list *[]T, v T) int {
-	i, ok := index[v]
-	if !ok {
-		i = len(*list)
-		index[v], *list = i, append(*list, v)
-	}
-	return i
+	d.Classes = append(d.Classes, classes.Values...)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -53,7 +54,7 @@ func spreadTable(name, count string, spare ...int) *table.Table {
 	return &table.Table{Columns: columns}
 }
 
-func spreadCells(name string, s explain.Spread, share float64) []table.Cell {
+func spreadCells(name string, s stats.Spread, share float64) []table.Cell {
 	return []table.Cell{
 		table.TextCell(name), table.IntCell(s.Count), table.IntCell(s.Total), table.FloatCell(share),
 		table.IntCell(s.Median), table.IntCell(s.P90), table.IntCell(s.P99), table.IntCell(s.Max),

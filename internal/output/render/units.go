@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 
@@ -52,7 +51,7 @@ func (p *textPrinter) appendInteger(dst []byte, f *wire.Field, n int64) []byte {
 		x = float64(uint64(n))
 	}
 	if unit == table.Address {
-		return fmt.Appendf(dst, "0x%08X", uint64(n))
+		return append(dst, display.Address(uint64(n))...)
 	}
 	if text, ok := tabular.Quantity(x, unit); ok {
 		return append(dst, text...)

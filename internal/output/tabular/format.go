@@ -88,7 +88,7 @@ func (n number) inUnit(unit table.Unit) string {
 	case table.Nanoseconds:
 		return display.Duration(n.duration())
 	case table.Address:
-		return fmt.Sprintf("0x%08X", n.cell.Bits)
+		return display.Address(n.cell.Bits)
 	}
 	if text, ok := Quantity(n.float(), unit); ok {
 		return text
