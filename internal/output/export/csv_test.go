@@ -230,3 +230,17 @@ func FuzzTables(f *testing.F) {
 		}
 	})
 }
+
+func TestCSVTakesTheOldAndTheNewNameOfATypeAsOneTable(t *testing.T) {
+	var recording []byte
+	for second, name := range []string{"com.oracle.jdk.CPULoad", "jdk.CPULoad"} {
+		c := exporttest.NewChunk(second)
+		c.EventType(name, "jvmUser float")
+		c.Event(name, float32(second))
+		recording = append(recording, c.Bytes()...)
+	}
+	got := records(t, readtest.Bytes(t, recording), exporttest.Options(t, "jdk.CPULoad"))
+	if diff := cmp.Diff([][]string{{"jvmUser"}, {"0"}, {"1"}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
