@@ -59,7 +59,8 @@ func (r *Reader) UnitOf(f *wire.Field) table.Unit {
 
 // Cell returns a number, a time, a string, or the name of a struct that is [Named].
 // An integer that is not [Reader.Available] is null, since it would ruin every sum.
-// A float stays as it is recorded, because tables can hold NaN.
+// A float stays as it is recorded, because tables can hold NaN. So does
+// a time of the lowest int, which the JDK's reader takes for a real one.
 func (r *Reader) Cell(v wire.Value) table.Cell {
 	f := v.Field
 	if f == nil {
@@ -87,25 +88,22 @@ func (r *Reader) Cell(v wire.Value) table.Cell {
 }
 
 func (r *Reader) integerCell(v wire.Value) table.Cell {
-	if v.Field.Time == wire.Timespan {
+	switch {
+	case v.Field.Time == wire.Timespan:
 		return r.DurationCell(v)
-	}
-	switch n := r.Int(v); {
-	case !available(v.Field, n):
-		return table.Cell{}
 	case v.Field.Time == wire.Timestamp:
-		return table.TimeCell(r.Clock.Time(n, v.Field.Unit))
-	default:
-		return table.IntCell(n)
+		return table.TimeCell(r.Time(v))
+	case !r.Available(v):
+		return table.Cell{}
 	}
+	return table.IntCell(r.Int(v))
 }
 
 // DurationCell returns an integer that is not null as nanoseconds, even if its field does not
 // say that it is a timespan. "Forever" has no length, and is null like "not available".
 func (r *Reader) DurationCell(v wire.Value) table.Cell {
-	n := r.Int(v)
-	d := r.Clock.Duration(n, v.Field.Unit)
-	if !available(v.Field, n) || d == wire.NotAvailable || d == wire.Forever {
+	d := r.Duration(v)
+	if d == wire.NotAvailable || d == wire.Forever {
 		return table.Cell{}
 	}
 	return table.IntCell(d)

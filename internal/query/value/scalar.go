@@ -11,24 +11,16 @@ import (
 // Available reports whether v holds a value. JFR has null only for strings and constants.
 // For a number it records "not available" as the lowest int or long, as NaN, or as minus infinity.
 func (r *Reader) Available(v wire.Value) bool {
-	switch f := v.Field; {
-	case f == nil:
-		return false
+	switch {
 	case v.Is(wire.Float) || v.Is(wire.Double):
 		x := r.Float(v)
 		return !math.IsNaN(x) && !math.IsInf(x, -1)
-	case v.Is(wire.Int) || v.Is(wire.Long):
-		return available(f, r.Int(v))
+	case v.Is(wire.Int):
+		return r.Int(v) != math.MinInt32
+	case v.Is(wire.Long) && r.Int(v) == wire.NotAvailable:
+		return v.Field.Unsigned && v.Field.Time == wire.NotTime // then it is simply 2^63
 	}
-	return true
-}
-
-// available is [Reader.Available] for the value n of the integer field f.
-func available(f *wire.Field, n int64) bool {
-	if n == wire.NotAvailable {
-		return f.Unsigned && f.Time == wire.NotTime // then it is simply 2^63
-	}
-	return n != math.MinInt32 || f.Type.Kind != wire.Int
+	return v.Field != nil
 }
 
 // Bool returns a boolean.

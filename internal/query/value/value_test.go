@@ -99,6 +99,7 @@ func TestNotAvailable(t *testing.T) {
 		{"long Timestamp=MILLISECONDS_SINCE_EPOCH", uint64(1 << 63), false, false},
 		{"long", math.MinInt32, true, true},
 		{"int", uint64(1 << 31), false, false},
+		{"int Timespan=SECONDS", uint64(1 << 31), false, true},
 		{"int Unsigned", uint64(1 << 31), true, true},
 		{"double", math.NaN(), false, true},
 		{"float", float32(math.Inf(-1)), false, true},
