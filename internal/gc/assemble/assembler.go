@@ -65,21 +65,15 @@ func (a *assembler) add(p *part) error {
 	return a.release(a.complete())
 }
 
-// streamOf returns the stream that p continues, or a new one. The pass has told the JVMs
-// apart as far as their clocks and process IDs can. The gcIds may show that one of those is really two.
+// streamOf returns the stream that p continues, or a new one. It goes by the pass's
+// rule and also by the gcIds, which can show that what looks like one JVM is two.
 func (a *assembler) streamOf(p *part) *stream {
-	presumed := p.Presumed
 	for _, s := range slices.Backward(a.streams[max(len(a.streams)-pass.RememberedJVMs, 0):]) {
-		if s.number != p.JVM {
-			continue
-		}
-		clashes := presumed && s.restartedBy(p) || s == a.current && a.repeatsCollection(p)
-		if !clashes {
+		if s.continuedBy(p) && (s != a.current || !a.repeatsCollection(p)) {
 			return s
 		}
-		presumed = true // the pass has compared p only with the latest chunk of this number
 	}
-	s := &stream{number: p.JVM, jvm: &timeline.JVM{FileStart: utc(p.time.Start)}}
+	s := &stream{jvm: &timeline.JVM{FileStart: utc(p.time.Start)}}
 	if len(a.streams) > 0 {
 		s.jvm.FileStart = a.streams[0].jvm.FileStart
 	}

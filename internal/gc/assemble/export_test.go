@@ -34,8 +34,8 @@ func randomPart(r *rand.Rand) *part {
 	when := func() interval { return newInterval(number(), time.Duration(number())) }
 
 	p := newPart()
-	p.History = pass.History{JVM: r.IntN(2), Presumed: r.IntN(2) == 0, DeclaresGC: true}
 	p.time, p.tickOrigin = when(), number()
+	p.History = pass.History{DeclaresGC: true, Timing: pass.Timing{Start: p.time.Start, End: p.time.End, TickOrigin: p.tickOrigin}}
 	p.source.tickOrigin = p.tickOrigin
 	for range r.IntN(60) {
 		id := r.Uint32N(2)

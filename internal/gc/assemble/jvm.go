@@ -14,11 +14,17 @@ import (
 // A stream is the chunks that one process wrote, one after another.
 type stream struct {
 	jvm        *timeline.JVM
-	number     int // that the pass gave the JVM
+	trail      pass.Trail
 	declaresGC bool
 	configured bool // jvm.Collector is not a guess
 	epsilon    bool
 	lastID     uint32 // the highest gcId so far
+}
+
+// continuedBy reports whether p can be the next chunk of s.
+func (s *stream) continuedBy(p *part) bool {
+	link := s.trail.LeadsTo(&p.History)
+	return link == pass.Continues || link == pass.SameClockOnly && !s.restartedBy(p)
 }
 
 // restartedBy reports whether p counts collections anew.
@@ -33,6 +39,7 @@ func (s *stream) restartedBy(p *part) bool {
 
 // extend adds what p says about the process.
 func (s *stream) extend(p *part) {
+	s.trail.Extend(&p.History)
 	s.declaresGC = s.declaresGC || p.DeclaresGC
 	s.epsilon = s.epsilon || p.epsilon
 	jvm := s.jvm

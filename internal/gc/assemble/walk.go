@@ -24,21 +24,27 @@ func Scan(recording pass.Source, visit func(*timeline.Collection) error, others 
 }
 
 func (a *assembler) walk(recording pass.Source, others []pass.Consumer) ([]*timeline.JVM, error) {
-	var visitErr error
-	collections := pass.Consumer{
+	// If the pass ends between a chunk's first merge and its last, a consumer or a visit has failed.
+	merging := false
+	first := pass.InOrder(func(*pass.Chunk) error {
+		merging = true
+		return nil
+	})
+	last := pass.Consumer{
 		Width:   2, // visiting is serial, so more readers would only hold more chunks
 		History: true,
 		Read: func(c *pass.Chunk) (pass.Merge, error) {
 			p := readPart(c)
 			return func() error {
-				visitErr = a.add(p)
-				return visitErr
+				err := a.add(p)
+				merging = err != nil
+				return err
 			}, nil
 		},
 	}
-	err := pass.Run(recording, append(slices.Clip(others), collections)...)
-	if visitErr == nil {
-		visitErr = a.flush()
+	err := pass.Run(recording, slices.Concat([]pass.Consumer{first}, others, []pass.Consumer{last})...)
+	if !merging {
+		err = cmp.Or(a.flush(), err)
 	}
-	return a.jvms(), cmp.Or(visitErr, err)
+	return a.jvms(), err
 }

@@ -13,15 +13,13 @@ import (
 type History struct {
 	// JVM numbers the processes of the recording from 0, in order of their first
 	// chunk. A profiler's chunks about the same time as a JVM's get a number of their own.
+	// Two JVMs share a number if neither says who it is and their clocks agree; see [SameClockOnly].
 	JVM int
-
-	// Presumed is set if only the clock says that the chunk belongs to that JVM.
-	// Two that started within a tenth of a second look alike in that respect.
-	Presumed bool
 
 	Process    Process // zero unless this very chunk says it
 	Producer   Producer
 	DeclaresGC bool // the chunk declares GC events, as those of profilers do not
+	Timing     Timing
 	Settings   Settings
 }
 
@@ -42,29 +40,26 @@ const (
 
 // A statement is what one chunk says about where it comes from.
 type statement struct {
-	timing
-	process    Process
-	producer   Producer
-	declaresGC bool
-	settings   map[settingKey][]Setting
+	History  // without JVM and Settings, which depend on earlier chunks
+	settings map[settingKey][]Setting
 }
 
-// A timing is the time that a chunk covers, and its clock.
-type timing struct {
-	start, end     int64 // in nanoseconds since 1970
-	tickOrigin     int64 // the wall time at which the tick counter was zero
-	ticksPerSecond int64
+// A Timing is the time that a chunk covers, and its clock.
+type Timing struct {
+	Start, End     int64 // in nanoseconds since 1970
+	TickOrigin     int64 // the wall time at which the tick counter was zero
+	TicksPerSecond int64
 }
 
 func readStatement(w *wire.Chunk) *statement {
 	h := &w.Header
-	s := &statement{
-		timing:     timing{h.StartNanos, h.StartNanos + max(h.DurationNanos, 0), w.Clock.Instant(0), h.TicksPerSecond},
-		producer:   JDK,
-		declaresGC: slices.ContainsFunc(w.Meta.Types, isGCEvent),
-	}
+	s := &statement{History: History{
+		Timing:     Timing{h.StartNanos, h.StartNanos + max(h.DurationNanos, 0), w.Clock.Instant(0), h.TicksPerSecond},
+		Producer:   JDK,
+		DeclaresGC: slices.ContainsFunc(w.Meta.Types, isGCEvent),
+	}}
 	if slices.ContainsFunc(w.Meta.Types, isAsyncProfilerEvent) {
-		s.producer = AsyncProfiler
+		s.Producer = AsyncProfiler
 	}
 	c, r := Chunk{Chunk: w}, value.NewReader(w)
 	for _, t := range w.Meta.Types {
@@ -93,7 +88,7 @@ func (s *statement) processes(r *value.Reader, t *wire.Type) Handler {
 	name, version := value.Compile(t, "jvmName"), value.Compile(t, "jvmVersion")
 	pid, start := value.Compile(t, "pid"), value.Compile(t, "jvmStartTime")
 	return OneByOne(func(p int) {
-		s.process = Process{
+		s.Process = Process{
 			Name: r.ShortText(r.Get(name, p)), Version: r.ShortText(r.Get(version, p)),
 			PID: r.Int(r.Get(pid, p)), Start: r.Int(r.Get(start, p)),
 		}

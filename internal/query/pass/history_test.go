@@ -50,25 +50,27 @@ func TestJVMs(t *testing.T) {
 	startedLater.Header.StartTicks -= int64(time.Second)
 	profiler := exporttest.NewChunk(0)
 	for _, test := range []struct {
-		name     string
-		chunks   []*craft.Chunk
-		want     []int
-		presumed bool // of the last chunk
+		name   string
+		chunks []*craft.Chunk
+		want   []int
+		link   pass.Link // from the first chunk to the second
 	}{
-		{"one after another", []*craft.Chunk{chunkOf(7, 0), chunkOf(0, 1), chunkOf(7, 9)}, []int{0, 0, 0}, false},
-		{"two processes in turn", []*craft.Chunk{chunkOf(7, 0), chunkOf(8, 1), chunkOf(7, 2), chunkOf(8, 3)}, []int{0, 1, 0, 1}, false},
-		{"the same recording twice", []*craft.Chunk{chunkOf(7, 0), chunkOf(7, 0)}, []int{0, 1}, false},
-		{"a gap, on the same clock", []*craft.Chunk{chunkOf(0, 0), chunkOf(0, 5)}, []int{0, 0}, true},
-		{"a gap, on another clock", []*craft.Chunk{chunkOf(0, 0), startedLater}, []int{0, 1}, false},
-		{"a profiler's view of the same time", []*craft.Chunk{chunkOf(7, 0), profiler}, []int{0, 1}, false},
+		{"one after another", []*craft.Chunk{chunkOf(7, 0), chunkOf(0, 1), chunkOf(7, 9)}, []int{0, 0, 0}, pass.Continues},
+		{"two processes in turn", []*craft.Chunk{chunkOf(7, 0), chunkOf(8, 1), chunkOf(7, 2), chunkOf(8, 3)}, []int{0, 1, 0, 1}, pass.Unrelated},
+		{"the same recording twice", []*craft.Chunk{chunkOf(7, 0), chunkOf(7, 0)}, []int{0, 1}, pass.Unrelated},
+		{"a gap, on the same clock", []*craft.Chunk{chunkOf(0, 0), chunkOf(0, 5)}, []int{0, 0}, pass.SameClockOnly},
+		{"a gap, on another clock", []*craft.Chunk{chunkOf(0, 0), startedLater}, []int{0, 1}, pass.Unrelated},
+		{"a profiler's view of the same time", []*craft.Chunk{chunkOf(7, 0), profiler}, []int{0, 1}, pass.Unrelated},
 	} {
 		var got []int
 		all := histories(t, join(t, test.chunks...))
 		for _, h := range all {
 			got = append(got, h.JVM)
 		}
-		if presumed := all[len(all)-1].Presumed; !slices.Equal(got, test.want) || presumed != test.presumed {
-			t.Errorf("%s: JVMs %v, presumed %t; want %v, %t", test.name, got, presumed, test.want, test.presumed)
+		var trail pass.Trail
+		trail.Extend(&all[0])
+		if link := trail.LeadsTo(&all[1]); !slices.Equal(got, test.want) || link != test.link {
+			t.Errorf("%s: JVMs %v, link %d; want %v, %d", test.name, got, link, test.want, test.link)
 		}
 	}
 }
@@ -76,7 +78,7 @@ func TestJVMs(t *testing.T) {
 func TestJVMsOfRealRecordings(t *testing.T) {
 	for name, want := range map[string]int{
 		"multichunk-jdk17": 1,
-		"cat-jdk17-jdk17": 2, "cat-jdk17-jdk25": 2, "cat-jdk11-jdk25": 2,
+		"cat-jdk17-jdk17":  2, "cat-jdk17-jdk25": 2, "cat-jdk11-jdk25": 2,
 	} {
 		all := histories(t, readtest.File(t, testenv.Shared(t, "recordings/odd/"+name+".jfr")))
 		if got := all[len(all)-1].JVM + 1; len(all) < 2 || got != want {

@@ -16,33 +16,26 @@ const RememberedJVMs = 64
 
 // A jvm is what the chunks of one process have said so far.
 type jvm struct {
-	number     int
-	latest     timing
-	process    Process
-	declaresGC bool
-	settings   map[Producer]settingValues
+	Trail
+	number   int
+	settings map[Producer]settingValues
 }
 
 // add takes what the next chunk says, and returns its history.
 func (c *chronicle) add(s *statement) History {
-	j, found := c.find(s)
-	j.latest = s.timing
-	j.declaresGC = j.declaresGC || s.declaresGC
-	if s.process != (Process{}) {
-		j.process = s.process
-	}
-	return History{
-		JVM: j.number, Presumed: found == sameClockOnly,
-		Process: s.process, Producer: s.producer, DeclaresGC: s.declaresGC,
-		Settings: j.applySettings(s),
-	}
+	h := s.History
+	j := c.find(&h)
+	j.Extend(&h)
+	h.JVM = j.number
+	h.Settings = j.applySettings(s)
+	return h
 }
 
 // find returns the JVM that wrote the chunk, which is a new one if none fits.
-func (c *chronicle) find(s *statement) (*jvm, evidence) {
+func (c *chronicle) find(h *History) *jvm {
 	for _, j := range slices.Backward(c.jvms) {
-		if found := j.wrote(s); found != unrelated {
-			return j, found
+		if j.LeadsTo(h) != Unrelated {
+			return j
 		}
 	}
 	j := &jvm{number: c.next, settings: make(map[Producer]settingValues)}
@@ -51,41 +44,64 @@ func (c *chronicle) find(s *statement) (*jvm, evidence) {
 		c.jvms = slices.Delete(c.jvms, 0, 1)
 	}
 	c.jvms = append(c.jvms, j)
-	return j, unrelated
+	return j
 }
 
-// An evidence says how sure it is that a chunk is the next one of a JVM.
-type evidence uint8
+// A Trail is what the chunks of one process have said about who it is. A consumer
+// whose events can tell more JVMs apart than [History.JVM] does keeps a trail for each.
+type Trail struct {
+	latest     Timing
+	process    Process
+	declaresGC bool
+}
 
+// Extend adds the next chunk.
+func (t *Trail) Extend(h *History) {
+	t.latest = h.Timing
+	t.declaresGC = t.declaresGC || h.DeclaresGC
+	if h.Process != (Process{}) {
+		t.process = h.Process
+	}
+}
+
+// A Link says whether a chunk is the next one of a [Trail].
+type Link uint8
+
+// The links.
 const (
-	unrelated evidence = iota
-	sameClockOnly
-	certain
+	Unrelated Link = iota
+
+	// SameClockOnly means that nothing but the clock says so. Two JVMs
+	// that started within a tenth of a second look alike in that respect.
+	SameClockOnly
+
+	Continues
 )
 
-func (j *jvm) wrote(s *statement) evidence {
-	last := j.latest
-	bothNamed := j.process != Process{} && s.process != Process{}
+// LeadsTo says whether the chunk can be the next one of t.
+func (t *Trail) LeadsTo(h *History) Link {
+	last, next := t.latest, h.Timing
+	bothNamed := t.process != Process{} && h.Process != Process{}
 	switch {
-	case bothNamed && j.process != s.process:
-		return unrelated
-	case !j.declaresGC && !s.declaresGC:
-		return certain // a profiler's chunks hold no gcIds that could clash
-	case last.ticksPerSecond != s.ticksPerSecond:
-		return unrelated
-	case s.start <= last.start:
-		return unrelated // the same recording again, or a profiler's view of the same time
-	case j.declaresGC != s.declaresGC:
-		if last.tickOrigin == s.tickOrigin {
-			return certain // a writer that declares its types as it needs them
+	case bothNamed && t.process != h.Process:
+		return Unrelated
+	case !t.declaresGC && !h.DeclaresGC:
+		return Continues // a profiler's chunks are taken as one series, whatever their clocks say
+	case last.TicksPerSecond != next.TicksPerSecond:
+		return Unrelated
+	case next.Start <= last.Start:
+		return Unrelated // the same recording again, or a profiler's view of the same time
+	case t.declaresGC != h.DeclaresGC:
+		if last.TickOrigin == next.TickOrigin {
+			return Continues // a writer that declares its types as it needs them
 		}
-		return unrelated
-	case bothNamed, time.Duration(s.start-last.end).Abs() < time.Millisecond:
-		return certain
-	case SameClock(last.tickOrigin, s.tickOrigin):
-		return sameClockOnly
+		return Unrelated
+	case bothNamed, time.Duration(next.Start-last.End).Abs() < time.Millisecond:
+		return Continues
+	case SameClock(last.TickOrigin, next.TickOrigin):
+		return SameClockOnly
 	}
-	return unrelated
+	return Unrelated
 }
 
 // SameClock reports whether the wall times at which the tick counters of two chunks

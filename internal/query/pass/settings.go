@@ -65,7 +65,7 @@ func (s *statement) activeSettings(r *value.Reader, t *wire.Type) Handler {
 	return OneByOne(func(p int) {
 		key := settingKey{name: r.ShortText(r.Get(name, p))}
 		switch subject := r.Meta.Type(uint64(r.Int(r.Get(id, p)))); {
-		case key.name == "event" && s.producer == AsyncProfiler:
+		case key.name == "event" && s.Producer == AsyncProfiler:
 			key.eventType = AnyType
 		case subject != nil:
 			key.eventType = subject.Modern
@@ -91,11 +91,11 @@ const mostInherited = 8192
 
 // applySettings returns the settings of the JVM's next chunk, and keeps their last values for the one after.
 func (j *jvm) applySettings(s *statement) Settings {
-	inherited := j.settings[s.producer]
+	inherited := j.settings[s.Producer]
 	if len(s.settings) == 0 {
 		return Settings{inherited: inherited}
 	}
-	if s.producer == AsyncProfiler {
+	if s.Producer == AsyncProfiler {
 		inherited = nil // it was started anew, and omits the settings that it does not use
 	}
 	last := maps.Clone(inherited)
@@ -108,6 +108,6 @@ func (j *jvm) applySettings(s *statement) Settings {
 	if len(last) > mostInherited {
 		last = nil
 	}
-	j.settings[s.producer] = last
+	j.settings[s.Producer] = last
 	return Settings{s.settings, inherited}
 }
