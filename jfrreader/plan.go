@@ -8,6 +8,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/structtag"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // A plan decodes one recorded field, or event, into one Go type.
@@ -129,12 +130,7 @@ func (d *decoder) compile(f *wire.Field, to target) (op, error) {
 
 // isText reports whether f is a string, or a wrapper of one.
 func isText(f *wire.Field) bool {
-	for range 4 {
-		if f.Array || !f.Type.Simple {
-			break
-		}
-		f = &f.Type.Fields[0]
-	}
+	f = value.Unwrap(f)
 	return !f.Array && f.Type.Kind == wire.String
 }
 

@@ -1,7 +1,7 @@
 // Package stats finds the quantiles of sorted values, and of streams of durations.
 //
-// A quantile that falls between two values can be defined in several ways. Each
-// way that the commands print has a function here, and they are not interchangeable.
+// A quantile that falls between two values can be defined in several ways. The
+// commands print three, which are not interchangeable: [Median], [FloorRank], and the percentiles of a [Spread].
 package stats
 
 // A number is a count, a measurement or a time.Duration.
@@ -14,13 +14,6 @@ func Median[T number](sorted []T) T {
 		return 0
 	}
 	return median(len(sorted), func(rank int) T { return sorted[rank] })
-}
-
-// NearestRank returns the first value that has at least part/whole of the values at or
-// below it: of n values, the one at index ceil(n*part/whole)-1. Use it for percentiles such as P99.
-// There must be a value, and part must be between 0 and whole.
-func NearestRank[T any](sorted []T, part, whole int) T {
-	return sorted[nearestRank(len(sorted), part, whole)]
 }
 
 // FloorRank returns the value that has part/whole of the values before it, rounded down: of n values,
@@ -37,7 +30,8 @@ func median[T number](n int, at func(rank int) T) T {
 	return below + (above-below)/2 // their sum could overflow
 }
 
-// nearestRank uses integers, as floats would round 100 * 0.07 up to 8.
+// nearestRank is the rule for percentiles such as P99. Of n values, it returns the index of the first that
+// has at least part/whole of them at or below it. It uses integers, as floats would round 100 * 0.07 up to 8.
 func nearestRank(n, part, whole int) int {
 	atOrBelow := (int64(n)*int64(part) + int64(whole) - 1) / int64(whole)
 	return max(int(atOrBelow)-1, 0)

@@ -41,8 +41,8 @@ func TestRanks(t *testing.T) {
 		{99, 50, 50},
 		{100, 50, 50},
 	} {
-		if got := NearestRank(sorted, test.percent, 100); got != test.nearest {
-			t.Errorf("NearestRank at %d%% = %d, want %d", test.percent, got, test.nearest)
+		if got := sorted[nearestRank(len(sorted), test.percent, 100)]; got != test.nearest {
+			t.Errorf("nearestRank at %d%% = %d, want %d", test.percent, got, test.nearest)
 		}
 		if got := FloorRank(sorted, test.percent, 100); got != test.floor {
 			t.Errorf("FloorRank at %d%% = %d, want %d", test.percent, got, test.floor)
@@ -56,9 +56,9 @@ func TestRanksHaveNoRoundingError(t *testing.T) {
 		sorted[i] = i + 1
 	}
 	for percent := 1; percent < 100; percent++ {
-		nearest, floor := NearestRank(sorted, percent, 100), FloorRank(sorted, percent, 100)
+		nearest, floor := sorted[nearestRank(len(sorted), percent, 100)], FloorRank(sorted, percent, 100)
 		if nearest != percent || floor != percent+1 {
-			t.Errorf("at %d%% of 1 to 100: NearestRank = %d and FloorRank = %d", percent, nearest, floor)
+			t.Errorf("at %d%% of 1 to 100: nearestRank = %d and FloorRank = %d", percent, nearest, floor)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A Spread describes a set of durations. Its median is
-// that of [Median], and its percentiles are those of [NearestRank].
+// that of [Median], and its percentiles are by nearest rank.
 type Spread struct {
 	Count  int           `json:"count"`
 	Total  time.Duration `json:"totalNs"`
