@@ -24,7 +24,7 @@ func TestDecodePointersToFrames(t *testing.T) {
 	checkEqual(t, []int{len(want), len(samples), len(tops)}, []int{41, 41, 41})
 	for i, e := range want {
 		checkEqual(t, *samples[i].StackTrace.Frames, e.StackTrace.Frames)
-		checkEqual(t, *(**tops[i].StackTrace.Frames)[0], e.StackTrace.Frames[0])
+		checkEqual(t, *(*tops[i].StackTrace.Frames)[0], e.StackTrace.Frames[0])
 		checkEqual(t, tops[i].State, e.State)
 	}
 }

@@ -31,8 +31,8 @@ func median[T number](n int, at func(rank int) T) T {
 }
 
 // nearestRank is the rule for percentiles such as P99. Of n values, it returns the index of the first that
-// has at least part/whole of them at or below it. It uses integers, as floats would round 100 * 0.07 up to 8.
-func nearestRank(n, part, whole int) int {
-	atOrBelow := (int64(n)*int64(part) + int64(whole) - 1) / int64(whole)
+// has at least that percentage of them at or below it. It uses integers, as floats would round 100 * 0.07 up to 8.
+func nearestRank(n, percent int) int {
+	atOrBelow := (int64(n)*int64(percent) + 99) / 100
 	return max(int(atOrBelow)-1, 0)
 }

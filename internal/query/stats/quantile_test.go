@@ -41,7 +41,7 @@ func TestRanks(t *testing.T) {
 		{99, 50, 50},
 		{100, 50, 50},
 	} {
-		if got := sorted[nearestRank(len(sorted), test.percent, 100)]; got != test.nearest {
+		if got := sorted[nearestRank(len(sorted), test.percent)]; got != test.nearest {
 			t.Errorf("nearestRank at %d%% = %d, want %d", test.percent, got, test.nearest)
 		}
 		if got := FloorRank(sorted, test.percent, 100); got != test.floor {
@@ -56,7 +56,7 @@ func TestRanksHaveNoRoundingError(t *testing.T) {
 		sorted[i] = i + 1
 	}
 	for percent := 1; percent < 100; percent++ {
-		nearest, floor := sorted[nearestRank(len(sorted), percent, 100)], FloorRank(sorted, percent, 100)
+		nearest, floor := sorted[nearestRank(len(sorted), percent)], FloorRank(sorted, percent, 100)
 		if nearest != percent || floor != percent+1 {
 			t.Errorf("at %d%% of 1 to 100: nearestRank = %d and FloorRank = %d", percent, nearest, floor)
 		}

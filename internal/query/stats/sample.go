@@ -62,8 +62,8 @@ func (s *Sample) Spread() Spread {
 		Count:  s.count,
 		Total:  s.total,
 		Median: median(s.count, s.at),
-		P90:    s.at(nearestRank(s.count, 90, 100)),
-		P99:    s.at(nearestRank(s.count, 99, 100)),
+		P90:    s.at(nearestRank(s.count, 90)),
+		P99:    s.at(nearestRank(s.count, 99)),
 		Max:    s.max,
 	}
 }
