@@ -196,10 +196,7 @@ func TestHeapSurvivesEveryScenario(t *testing.T) {
 	}
 	for _, c := range configs {
 		c.HeapBytes = minHeap
-		for _, c.RealTime = range []bool{false, true} {
-			if testing.Short() && !c.RealTime {
-				continue // only in real time do the workers run in parallel, for the race detector to watch
-			}
+		for _, c.RealTime = range clocks() {
 			t.Run(describe(c), func(t *testing.T) { checkHeap(t, c) })
 		}
 	}

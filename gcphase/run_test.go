@@ -103,7 +103,7 @@ func sameAccount(t *testing.T, want, got []*timeline.Collection) {
 
 func TestAccountEqualsRecording(t *testing.T) {
 	for _, c := range everyKind() {
-		for _, c.RealTime = range []bool{false, true} {
+		for _, c.RealTime = range clocks() {
 			t.Run(describe(c), func(t *testing.T) {
 				recording, account := generate(t, c)
 				if len(account) != c.Collections {
@@ -280,4 +280,13 @@ func BenchmarkRun(b *testing.B) {
 	}
 	b.SetBytes(w.Size() / int64(b.N))
 	must(b, w.Close())
+}
+
+// clocks returns the values of Config.RealTime to test. With -short that is only
+// real time, in which the workers run in parallel for the race detector to watch.
+func clocks() []bool {
+	if testing.Short() {
+		return []bool{true}
+	}
+	return []bool{false, true}
 }

@@ -166,6 +166,9 @@ func chain(n, width int) []byte {
 }
 
 func TestExpansionLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("expands values up to the limits")
+	}
 	type copied struct{ Children []copied }
 	type shared struct{ Children []*shared }
 	_, err := gather(jfrreader.All[struct{ Root copied }](strictReader(t, chain(60, 2)), "test.E"))

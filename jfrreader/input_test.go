@@ -103,6 +103,9 @@ func readLines(r *jfrreader.Reader, err error) ([]string, error) {
 }
 
 func TestContainers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads every kind of container")
+	}
 	raw := fixture(t, "multichunk-jdk17")
 	want := must(readLines(jfrreader.FromBytes(raw, nil)))
 	split := wire.ParseHeader(raw).Size

@@ -127,6 +127,9 @@ func TestCommitDoesNotAllocate(t *testing.T) {
 }
 
 func TestMemoryIsBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("writes 100 MB")
+	}
 	w := newWriter(t, io.Discard, &jfrwriter.Options{ChunkBytes: 1 << 20})
 	events, th := register[routed](t, w), w.NewThread(mainThread)
 	const distinct, size = 100_000, 1000

@@ -74,6 +74,9 @@ func TestPhasesDoNotCountNestedTimeTwice(t *testing.T) {
 }
 
 func TestHugePauses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds very large pauses")
+	}
 	const n = 200_000
 	for name, span := range map[string]func(i int) timeline.Span{
 		"distinct names": func(i int) timeline.Span { return timeline.Span{Name: strconv.Itoa(i), Offset: time.Duration(i)} },

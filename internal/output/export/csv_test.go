@@ -135,6 +135,9 @@ func TestCyclesAndArrays(t *testing.T) {
 }
 
 func TestBlowUpsAreRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("expands values up to the limits")
+	}
 	tree := exporttest.NewChunk(0)
 	tree.Struct("Node", "left *Node", "right *Node")
 	tree.EventType("E", "root *Node")

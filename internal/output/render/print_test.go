@@ -108,6 +108,9 @@ func TestLinesHoldTheSameEventsAsTheDocument(t *testing.T) {
 }
 
 func TestExpansionIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("expands values up to the limits")
+	}
 	c := craft.New(10)
 	c.Struct("test.Node", "left *test.Node", "right *test.Node")
 	c.EventType("test.Bomb", "startTime", "root *test.Node")

@@ -173,6 +173,9 @@ func TestFailedExportLeavesNothing(t *testing.T) {
 }
 
 func TestManyTypesStayWithinLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("writes tables up to the limits")
+	}
 	names, want := make([]string, 60), make(map[string]int64)
 	for i := range names {
 		names[i] = fmt.Sprint("T", i)
