@@ -84,7 +84,7 @@ func TestPublicRecordings(t *testing.T) {
 				t.Errorf("printed %d events, want %s", n, events)
 			}
 			if jdkPrints {
-				compareWithJDK(t, recording, render.Options{StackDepth: 2}) // the JDK takes its time over each frame
+				compareWithJDK(t, recording, render.Options{StackDepth: 5})
 			}
 		})
 	}
