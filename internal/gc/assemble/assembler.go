@@ -50,7 +50,7 @@ func (a *assembler) add(p *part) error {
 		a.current = s
 	}
 	for id, d := range p.drafts {
-		d.tickOrigin = p.tickOrigin
+		d.tickOrigin = p.Timing.TickOrigin
 		a.weight += d.weight
 		if earlier := a.pending[id]; earlier != nil {
 			earlier.absorb(d)
@@ -105,7 +105,7 @@ func (a *assembler) flush() error { return a.release(a.byEnd()) }
 func (a *assembler) jvms() []*timeline.JVM {
 	var jvms []*timeline.JVM
 	for _, s := range a.streams {
-		if s.declaresGC || a.current == nil {
+		if s.trail.DeclaresGC || a.current == nil {
 			jvms = append(jvms, s.jvm)
 		}
 	}

@@ -49,8 +49,7 @@ func readPart(c *pass.Chunk) *part {
 	p := newPart()
 	p.History = c.History
 	p.time = newInterval(c.Header.StartNanos, time.Duration(c.Header.DurationNanos))
-	p.tickOrigin = c.Clock.Instant(0)
-	p.source.tickOrigin = p.tickOrigin
+	p.source.tickOrigin = p.Timing.TickOrigin
 	if c.DeclaresGC {
 		p.parallelEvents = timeline.Unsupported
 	}

@@ -34,9 +34,9 @@ func randomPart(r *rand.Rand) *part {
 	when := func() interval { return newInterval(number(), time.Duration(number())) }
 
 	p := newPart()
-	p.time, p.tickOrigin = when(), number()
-	p.History = pass.History{DeclaresGC: true, Timing: pass.Timing{Start: p.time.Start, End: p.time.End, TickOrigin: p.tickOrigin}}
-	p.source.tickOrigin = p.tickOrigin
+	p.time = when()
+	p.History = pass.History{DeclaresGC: true, Timing: pass.Timing{Start: p.time.Start, End: p.time.End, TickOrigin: number()}}
+	p.source.tickOrigin = p.Timing.TickOrigin
 	for range r.IntN(60) {
 		id := r.Uint32N(2)
 		switch r.IntN(16) {

@@ -15,7 +15,6 @@ import (
 type stream struct {
 	jvm        *timeline.JVM
 	trail      pass.Trail
-	declaresGC bool
 	configured bool // jvm.Collector is not a guess
 	epsilon    bool
 	lastID     uint32 // the highest gcId so far
@@ -40,7 +39,6 @@ func (s *stream) restartedBy(p *part) bool {
 // extend adds what p says about the process.
 func (s *stream) extend(p *part) {
 	s.trail.Extend(&p.History)
-	s.declaresGC = s.declaresGC || p.DeclaresGC
 	s.epsilon = s.epsilon || p.epsilon
 	jvm := s.jvm
 	if p.Process != (pass.Process{}) {

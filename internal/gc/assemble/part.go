@@ -20,9 +20,6 @@ type part struct {
 	pass.History
 	time interval // that the chunk covers
 
-	// tickOrigin is the wall time at which the chunk's tick counter was zero.
-	tickOrigin int64
-
 	parallelEvents timeline.Setting
 
 	maxHeap, maxYoung       int64

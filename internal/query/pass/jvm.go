@@ -50,15 +50,16 @@ func (c *chronicle) find(h *History) *jvm {
 // A Trail is what the chunks of one process have said about who it is. A consumer
 // whose events can tell more JVMs apart than [History.JVM] does keeps a trail for each.
 type Trail struct {
-	latest     Timing
-	process    Process
-	declaresGC bool
+	DeclaresGC bool // any of the chunks does
+
+	latest  Timing
+	process Process
 }
 
 // Extend adds the next chunk.
 func (t *Trail) Extend(h *History) {
 	t.latest = h.Timing
-	t.declaresGC = t.declaresGC || h.DeclaresGC
+	t.DeclaresGC = t.DeclaresGC || h.DeclaresGC
 	if h.Process != (Process{}) {
 		t.process = h.Process
 	}
@@ -85,13 +86,13 @@ func (t *Trail) LeadsTo(h *History) Link {
 	switch {
 	case bothNamed && t.process != h.Process:
 		return Unrelated
-	case !t.declaresGC && !h.DeclaresGC:
+	case !t.DeclaresGC && !h.DeclaresGC:
 		return Continues // a profiler's chunks are taken as one series, whatever their clocks say
 	case last.TicksPerSecond != next.TicksPerSecond:
 		return Unrelated
 	case next.Start <= last.Start:
 		return Unrelated // the same recording again, or a profiler's view of the same time
-	case t.declaresGC != h.DeclaresGC:
+	case t.DeclaresGC != h.DeclaresGC:
 		if last.TickOrigin == next.TickOrigin {
 			return Continues // a writer that declares its types as it needs them
 		}
