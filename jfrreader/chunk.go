@@ -4,6 +4,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/format/loan"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
@@ -15,16 +16,18 @@ type Chunk struct {
 	slot    *slot // nil once expired
 	decoder *decoder
 	runs    []wire.Range
+	loan    *loan.Loan
 }
 
 func newChunk(s *slot, d *decoder, runs []wire.Range) *Chunk {
-	c := &Chunk{s, d, runs}
+	c := &Chunk{s, d, runs, &loan.Loan{Chunk: &s.wire}}
 	d.begin(c)
 	return c
 }
 
 func (c *Chunk) expire() {
 	c.decoder.end()
+	c.loan.Ended.Store(true)
 	*c = Chunk{}
 }
 

@@ -3,10 +3,21 @@ package jfrreader
 import (
 	"cmp"
 
+	"github.com/jfrkit/jfrkit/internal/format/loan"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
 
-// This file lets the module's own tools run a [pass] over a Reader.
+// This file lets the module's own tools run a [pass] over a Reader, and its writer copy values.
+
+func init() {
+	loan.Open = func(v Value) loan.Value {
+		if v.c == nil {
+			return loan.Value{}
+		}
+		v.c.wire() // panics if it has expired
+		return loan.Value{Loan: v.c.loan, Field: v.field, Pos: v.pos}
+	}
+}
 
 type passHandle = pass.Handle
 

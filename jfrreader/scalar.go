@@ -50,15 +50,7 @@ func (d *decoder) scalarOp(f *wire.Field, to target) op {
 }
 
 func (d *decoder) timeOp(f *wire.Field, to target) op {
-	kind, unit := f.Time, f.Unit
-	if kind == wire.NotTime && f.Owner != nil {
-		switch f {
-		case f.Owner.Start:
-			kind = wire.Timestamp
-		case f.Owner.Duration:
-			kind = wire.Timespan
-		}
-	}
+	kind, unit := f.TimeKind(), f.Unit
 	switch {
 	case kind == wire.Timestamp && to.Type == timeType:
 		return func(dst address, p int) int {

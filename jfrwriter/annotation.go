@@ -3,122 +3,75 @@ package jfrwriter
 import (
 	"fmt"
 	"reflect"
-	"strconv"
+	"slices"
 	"strings"
 
+	"github.com/jfrkit/jfrkit/internal/format/declare"
 	"github.com/jfrkit/jfrkit/internal/format/structtag"
-	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/schema"
 )
 
-const (
-	labelAnnotation       = "jdk.jfr.Label"
-	descriptionAnnotation = "jdk.jfr.Description"
-	categoryAnnotation    = "jdk.jfr.Category"
-	timestampAnnotation   = "jdk.jfr.Timestamp"
-	timespanAnnotation    = "jdk.jfr.Timespan"
-	dataAmountAnnotation  = "jdk.jfr.DataAmount"
-	unsignedAnnotation    = "jdk.jfr.Unsigned"
-	contentTypeAnnotation = "jdk.jfr.ContentType"
-)
-
-// knownAnnotations describes the JDK's annotation types. Any other is a plain marker.
-var knownAnnotations = map[string]struct {
-	hasValue bool
-	kind     string // an annotation on the annotation; the JDK formats only a ContentType as a unit
-}{
-	labelAnnotation:         {hasValue: true},
-	descriptionAnnotation:   {hasValue: true},
-	categoryAnnotation:      {hasValue: true},
-	timestampAnnotation:     {hasValue: true, kind: contentTypeAnnotation},
-	timespanAnnotation:      {hasValue: true, kind: contentTypeAnnotation},
-	dataAmountAnnotation:    {hasValue: true, kind: contentTypeAnnotation},
-	unsignedAnnotation:      {kind: contentTypeAnnotation},
-	"jdk.jfr.Percentage":    {kind: contentTypeAnnotation},
-	"jdk.jfr.Frequency":     {kind: contentTypeAnnotation},
-	"jdk.jfr.MemoryAddress": {kind: contentTypeAnnotation},
-	"jdk.types.GcId":        {kind: "jdk.jfr.Relational"},
-}
-
-// A note is an annotation with its value, if it takes one.
-type note struct{ name, value string }
-
-var unitNotes = map[string]note{
-	"bytes":   {dataAmountAnnotation, "BYTES"},
-	"bits":    {dataAmountAnnotation, "BITS"},
-	"percent": {name: "jdk.jfr.Percentage"},
-	"hertz":   {name: "jdk.jfr.Frequency"},
-	"address": {name: "jdk.jfr.MemoryAddress"},
-	"ticks":   {timespanAnnotation, "TICKS"},
-	"ns":      {timespanAnnotation, "NANOSECONDS"},
-	"us":      {timespanAnnotation, "MICROSECONDS"},
-	"ms":      {timespanAnnotation, "MILLISECONDS"},
-	"s":       {timespanAnnotation, "SECONDS"},
+var unitNotes = map[string]schema.Annotation{
+	"bytes":   declare.Note(declare.DataAmount, "BYTES"),
+	"bits":    declare.Note(declare.DataAmount, "BITS"),
+	"percent": declare.Note(declare.Percentage),
+	"hertz":   declare.Note(declare.Frequency),
+	"address": declare.Note(declare.Address),
+	"ticks":   declare.Note(declare.Timespan, "TICKS"),
+	"ns":      declare.Note(declare.Timespan, "NANOSECONDS"),
+	"us":      declare.Note(declare.Timespan, "MICROSECONDS"),
+	"ms":      declare.Note(declare.Timespan, "MILLISECONDS"),
+	"s":       declare.Note(declare.Timespan, "SECONDS"),
 }
 
 // textNotes returns the annotations that tag gives in words.
-func textNotes(tag reflect.StructTag) []note {
-	var notes []note
-	for _, n := range []note{{categoryAnnotation, "category"}, {labelAnnotation, "label"}, {descriptionAnnotation, "description"}} {
-		if n.value = tag.Get(n.value); n.value != "" {
-			notes = append(notes, n)
+func textNotes(tag reflect.StructTag) (notes schema.Annotations) {
+	if category := tag.Get("category"); category != "" {
+		levels := strings.Split(category, ",")
+		for i := range levels {
+			levels[i] = strings.TrimSpace(levels[i])
 		}
+		notes = append(notes, declare.Note(declare.Category, levels...))
+	}
+	if label := tag.Get("label"); label != "" {
+		notes = append(notes, declare.Note(declare.Label, label))
+	}
+	if description := tag.Get("description"); description != "" {
+		notes = append(notes, declare.Note(declare.Description, description))
 	}
 	return notes
 }
 
-func markerNotes(names []string) ([]note, error) {
-	var notes []note
+var annotationsWithValue = []string{declare.Label, declare.Description, declare.Category, declare.Timestamp, declare.Timespan, declare.DataAmount}
+
+func markerNotes(names []string) (notes schema.Annotations, err error) {
 	for _, name := range names {
-		if err := checkTypeName(name); err != nil {
+		if err := declare.CheckName(name); err != nil {
 			return nil, err
 		}
-		if knownAnnotations[name].hasValue {
+		if slices.Contains(annotationsWithValue, name) {
 			return nil, fmt.Errorf("%s takes a value, so it cannot be a marker", name)
 		}
-		notes = append(notes, note{name: name})
+		notes = append(notes, declare.Note(name))
 	}
 	return notes, nil
 }
 
-// annotate adds notes to e, each name once, and declares their types.
-func (c *compiler) annotate(e *wire.Element, notes ...note) {
-	seen := make(map[string]bool)
-	for _, n := range notes {
-		if seen[n.name] {
-			continue
+// joinNotes joins the lists, with each name once.
+func joinNotes(lists ...schema.Annotations) (joined schema.Annotations) {
+	for _, note := range slices.Concat(lists...) {
+		if _, present := joined.Lookup(note.Name); !present {
+			joined = append(joined, note)
 		}
-		seen[n.name] = true
-		c.declareAnnotation(n.name)
-		attrs := []string{"class", typeRef(n.name)}
-		switch {
-		case n.name == categoryAnnotation:
-			for i, level := range strings.Split(n.value, ",") {
-				attrs = append(attrs, "value-"+strconv.Itoa(i), strings.TrimSpace(level))
-			}
-		case knownAnnotations[n.name].hasValue:
-			attrs = append(attrs, "value", n.value)
-		}
-		e.Children = append(e.Children, element("annotation", attrs...))
 	}
+	return joined
 }
 
-// annotateType adds the annotations of a struct's blank field to its class.
-func (c *compiler) annotateType(class *wire.Element, s *structtag.Struct) error {
+// annotateType gives t the annotations of a struct's blank field.
+func annotateType(t *schema.Type, s *structtag.Struct) error {
 	markers, err := markerNotes(s.Markers)
-	c.annotate(class, append(textNotes(s.Tag), markers...)...)
+	t.Annotations = joinNotes(textNotes(s.Tag), markers)
 	return err
-}
-
-func (c *compiler) declareAnnotation(name string) {
-	class := classElement(name, "superType", "java.lang.annotation.Annotation")
-	known := knownAnnotations[name]
-	if known.hasValue {
-		class.Children = append(class.Children, fieldElement("value", valueType{name: stringType, array: name == categoryAnnotation}))
-	}
-	if known.kind != "" {
-		c.annotate(&class, note{name: known.kind})
-	}
-	c.declare(class)
 }
 
 // knownSettings describes the JDK's settings, each of which has a type jdk.settings.Class.
@@ -134,8 +87,8 @@ var knownSettings = map[string]struct {
 	"throttle":   {"Throttle", "Throttle", "Throttles the emission rate for an event", false},
 }
 
-// addSettings adds the settings of a tag such as "threshold=0 ns,enabled=false" to an event's class.
-func (c *compiler) addSettings(class *wire.Element, list string) error {
+// addSettings gives an event the settings of a tag such as "threshold=0 ns,enabled=false".
+func addSettings(event *schema.Type, list string) error {
 	if list == "" {
 		return nil
 	}
@@ -145,16 +98,14 @@ func (c *compiler) addSettings(class *wire.Element, list string) error {
 		if !ok || !hasValue {
 			return fmt.Errorf("the setting %q is not NAME=DEFAULT for one of enabled, threshold, stackTrace, period, cutoff and throttle", item)
 		}
-		notes := []note{{labelAnnotation, known.label}, {descriptionAnnotation, known.description}}
-		if known.timespan {
-			notes = append(notes, unitNotes["ns"])
+		t := &schema.Type{
+			Name: "jdk.settings." + known.class, Super: "jdk.jfr.SettingControl",
+			Annotations: schema.Annotations{declare.Note(declare.Label, known.label), declare.Note(declare.Description, known.description)},
 		}
-		typeName := "jdk.settings." + known.class
-		settingType := classElement(typeName, "superType", "jdk.jfr.SettingControl")
-		c.annotate(&settingType, notes...)
-		c.declare(settingType)
-
-		class.Children = append(class.Children, element("setting", "name", name, "class", typeRef(typeName), "defaultValue", value))
+		if known.timespan {
+			t.Annotations = append(t.Annotations, unitNotes["ns"])
+		}
+		event.Settings = append(event.Settings, schema.Setting{Name: name, Type: t, Default: value})
 	}
 	return nil
 }

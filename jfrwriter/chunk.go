@@ -29,7 +29,7 @@ func (w *Writer) addConstants(constants []*constant) {
 func (w *Writer) due() (full, late bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.chunk.Len() >= w.options.ChunkBytes, w.covered.last >= w.deadline.Load()
+	return w.chunk.Len() >= w.chunkBytes, w.covered.last >= w.deadline.Load()
 }
 
 // rotateIfDue ends the open chunk if its time has come. While one chunk is
@@ -44,7 +44,7 @@ func (w *Writer) rotateIfDue() {
 	case late:
 		w.flush()
 	case full:
-		w.endChunk(false)
+		w.endChunk(0)
 	}
 }
 
@@ -54,7 +54,7 @@ func (w *Writer) flush() {
 	if w.failure() != nil {
 		return
 	}
-	w.endChunk(false)
+	w.endChunk(0)
 	if w.awaitSink() {
 		w.fail(w.sink.sync())
 	}
@@ -66,9 +66,18 @@ func (w *Writer) awaitSink() bool {
 	return w.writeError() == nil
 }
 
+// An ending is flags that say how a chunk ends.
+type ending uint8
+
+const (
+	final         ending = 1 << iota // the recording ends with it
+	endOfOriginal                    // so does the chunk that was being copied, if any
+	ifNotEmpty                       // even the first is not written without events
+)
+
 // endChunk ends the open chunk with all that the threads have buffered, and starts
 // writing it. It writes no empty chunk, unless the recording would otherwise have none.
-func (w *Writer) endChunk(final bool) {
+func (w *Writer) endChunk(how ending) {
 	if !w.awaitSink() {
 		return
 	}
@@ -85,13 +94,13 @@ func (w *Writer) endChunk(final bool) {
 	}
 
 	w.mu.Lock()
-	chunk, covered, isFirst := w.chunk, w.covered, w.serial == 1
-	if chunk.Len() == 0 && !isFirst {
+	chunk, covered := w.chunk, w.covered
+	if chunk.Len() == 0 && (w.serial > 1 || how&ifNotEmpty != 0) {
 		w.mu.Unlock()
 		return
 	}
 	if w.metadata == nil {
-		w.metadata = w.types.record()
+		w.metadata = w.types.record(w.region)
 	}
 	metadata := w.metadata
 	w.chunk, w.spare, w.covered = w.spare, chunk, emptyPeriod
@@ -100,20 +109,12 @@ func (w *Writer) endChunk(final bool) {
 	w.ended += int64(content)
 	w.mu.Unlock()
 
-	// Chunks abut, as the JVM's do, so their durations add up to the recording's.
-	// None is instant, because Mission Control drops a chunk that starts when another does.
-	start := w.chunkEnd
-	if isFirst {
-		start = firstStart(start, covered)
-	}
-	end := max(covered.last, start+1)
-	if !w.clock.virtual {
-		end = max(end, w.clock.now())
-	}
+	start, end := w.chunkTimes(covered, how)
 	w.beginChunkAt(end)
+	w.opening = false
 
 	h := wire.Header{StartNanos: start, DurationNanos: end - start, StartTicks: start, TicksPerSecond: ticksPerSecond}
-	if final {
+	if how&final != 0 {
 		h.Flags = wire.FlagFinal
 	}
 	finished := chunk.Finish(h, metadata)
@@ -121,6 +122,24 @@ func (w *Writer) endChunk(final bool) {
 	w.ended += int64(len(finished) - content)
 	w.mu.Unlock()
 	w.writing.Go(func() { w.fail(w.sink.write(finished)) })
+}
+
+// chunkTimes returns the times of the chunk that ends. Chunks abut, as the JVM's do, so their durations add up
+// to the recording's. None is instant, because Mission Control drops a chunk that starts when another does.
+func (w *Writer) chunkTimes(covered period, how ending) (start, end int64) {
+	start = w.chunkEnd
+	if w.opening {
+		start = firstStart(start, covered)
+	}
+	switch {
+	case w.original != emptyPeriod:
+		if start = w.starts.Take(start); how&endOfOriginal != 0 {
+			end = w.original.last
+		}
+	case !w.clock.virtual:
+		end = w.clock.now()
+	}
+	return start, max(end, covered.last, start+1)
 }
 
 func (w *Writer) beginChunkAt(ticks int64) {

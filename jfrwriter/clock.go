@@ -46,6 +46,15 @@ func (c *clock) now() int64 {
 	return c.startTicks + max(monotonic.Now()-c.origin, 0)
 }
 
+// startToEndNow returns the start of an event that has the given duration and ends now.
+func (c *clock) startToEndNow(duration int64) int64 {
+	now := c.now()
+	if 0 < duration && duration < now {
+		return now - duration
+	}
+	return now
+}
+
 // ticksOf converts t, and reports whether it lies within the years 1678 to 2262 that ticks can express.
 func ticksOf(t time.Time) (ticks int64, ok bool) {
 	const limit = lastTick / ticksPerSecond
@@ -60,6 +69,11 @@ var emptyPeriod = period{first: forever, last: missing}
 
 func (p *period) include(q period) {
 	p.first, p.last = min(p.first, q.first), max(p.last, q.last)
+}
+
+// within returns the part of p that lies in bounds, or else the nearest end of bounds.
+func (p period) within(bounds period) period {
+	return period{min(max(p.first, bounds.first), bounds.last), min(max(p.last, bounds.first), bounds.last)}
 }
 
 // periodOf returns the period of one event. A negative or endless duration counts as none.

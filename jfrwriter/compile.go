@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/format/declare"
 	"github.com/jfrkit/jfrkit/internal/format/structtag"
-	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
 
@@ -21,20 +20,10 @@ var (
 	stackTraceType = reflect.TypeFor[*schema.StackTrace]()
 )
 
-// An eventPlan says how to encode one Go type as an event.
-type eventPlan struct {
-	name string
-	id   uint64
-	// The times lead the record wherever the struct has them, if it has.
-	start, duration *structtag.Field
-	timed           bool // the record has a duration
-	ops             []op // the other fields
-}
-
-// A layout says how to encode a struct within an event.
+// A layout says how to encode a struct, with an op for each field.
 type layout struct {
-	name string
-	ops  []op
+	described *schema.Type
+	ops       []op
 }
 
 type layoutKey struct {
@@ -42,39 +31,84 @@ type layoutKey struct {
 	inPool bool
 }
 
-// A compiler turns one event's Go type into a plan and the classes that
-// describe it. It touches no Writer, so a refusal leaves nothing behind.
+// An eventLayout is the layout of an event. Its times have no ops: they lead the record wherever the struct has them.
+type eventLayout struct {
+	layout
+	eventTimes
+}
+
+type eventTimes struct {
+	start, duration *structtag.Field // nil if the struct lacks it
+	timed           bool             // the record has a duration
+}
+
+// A compiler turns one event's Go type into layouts and the types that
+// describe them. It touches no Writer, so a refusal leaves nothing behind.
 type compiler struct {
 	allowNonPortable bool
 	layouts          map[layoutKey]*layout
-	types            typeSet
-	conflict         error // the first between two declarations
+	types            []*schema.Type
+	byName           map[string]*schema.Type
 }
 
 func newCompiler(allowNonPortable bool) *compiler {
-	return &compiler{allowNonPortable: allowNonPortable, layouts: make(map[layoutKey]*layout)}
+	return &compiler{allowNonPortable: allowNonPortable, layouts: make(map[layoutKey]*layout), byName: make(map[string]*schema.Type)}
 }
 
-// baseClasses returns the types that every chunk declares, used or not, because jfr-parser requires them.
-var baseClasses = sync.OnceValue(func() []wire.Element {
-	c := newCompiler(true)
-	for _, name := range []string{"boolean", "byte", "char", "short", "int", "long", "float", "double", stringType} {
-		c.declare(classElement(name))
+// checkNames refuses types that would give one name two meanings.
+func (c *compiler) checkNames() error {
+	for _, t := range c.types {
+		if err := checkUnique(c.byName, t); err != nil {
+			return err
+		}
+		c.byName[t.Name] = t
 	}
-	_, threadErr := c.structure(reflect.TypeFor[jdkThread](), "", true)
-	_, stackErr := c.structure(reflect.TypeFor[jdkStackTrace](), "", true)
-	if err := errors.Join(threadErr, stackErr, c.declareStringPool("jdk.types.ThreadState"), c.conflict); err != nil {
-		panic(err) // the declarations in standard.go are wrong
-	}
-	return c.types.classes
-})
+	return nil
+}
 
-func (c *compiler) declare(class wire.Element) {
-	if err := c.types.check(&class); err != nil {
-		c.conflict = cmp.Or(c.conflict, err)
-		return
+// checkUnique refuses t if its name belongs to a different type. Of the
+// standard types, those that are structs give way to a struct of any shape.
+func checkUnique(byName map[string]*schema.Type, t *schema.Type) error {
+	old := byName[t.Name]
+	if standard := standardTypes().byName[t.Name]; old == nil && standard != nil && (!isStruct(standard) || !isStruct(t)) {
+		old = standard
 	}
-	c.types.add(class)
+	if old != nil && !reflect.DeepEqual(outline(old), outline(t)) {
+		return fmt.Errorf("the name %s already belongs to a different type", t.Name)
+	}
+	return nil
+}
+
+func isStruct(t *schema.Type) bool { return len(t.Fields) > 0 && !t.Simple && t.Super == "" }
+
+// outline returns t with only the names of its fields' types.
+func outline(t *schema.Type) schema.Type {
+	o := *t
+	o.Fields = slices.Clone(t.Fields)
+	for i := range o.Fields {
+		o.Fields[i].Type = &schema.Type{Name: o.Fields[i].Type.Name}
+	}
+	return o
+}
+
+// reshapesStandardType reports whether the event has a struct of its own for a type such as java.lang.Class.
+func (c *compiler) reshapesStandardType() bool {
+	return slices.ContainsFunc(c.types, func(t *schema.Type) bool { return isStruct(t) && standardTypes().byName[t.Name] != nil })
+}
+
+// plan links the event. Its flat threads, classes and stacks take the shapes that it declares, or else those in force.
+func (c *compiler) plan(event *eventLayout, inForce *typeSet) (*plan, error) {
+	types, err := link([]*schema.Type{event.described}, func(name string) *schema.Type {
+		return cmp.Or(c.byName[name], inForce.named(name))
+	})
+	if err != nil {
+		return nil, err
+	}
+	fields := types.Compiled(event.described).Fields
+	return &plan{
+		ops:         make(binder).bind(event.ops, fields[len(fields)-len(event.ops):]),
+		declaration: &declaration{Set: types, events: []wantedEvent{{class: types.Class(event.described)}}, tagged: true},
+	}, nil
 }
 
 // nonPortable returns the error for a shape that is valid but breaks some reader.
@@ -111,59 +145,58 @@ var jfrParserEvents = []string{
 	"profiler.Free", "profiler.LiveObject", "profiler.Malloc", "profiler.WallClockSample",
 }
 
-// event compiles t. The class that it returns has no ID yet.
-func (c *compiler) event(t reflect.Type) (*eventPlan, wire.Element, error) {
-	var class wire.Element
+// event compiles t.
+func (c *compiler) event(t reflect.Type) (*eventLayout, error) {
 	s, err := structtag.Parse(t)
 	if err != nil {
-		return nil, class, err
+		return nil, err
 	}
 	if s.Name == "" {
-		return nil, class, errors.New("the event has no name; add a field such as: _ struct{} `jfr:\"example.Request\"`")
+		return nil, errors.New("the event has no name; add a field such as: _ struct{} `jfr:\"example.Request\"`")
 	}
-	if err := checkTypeName(s.Name); err != nil {
-		return nil, class, err
+	if err := declare.CheckName(s.Name); err != nil {
+		return nil, err
 	}
-	class = element("class", "name", s.Name, "superType", "jdk.jfr.Event")
-	plan := &eventPlan{name: s.Name}
-	for _, f := range eventFields(s.Fields) {
-		if err := c.eventField(plan, &class, &f); err != nil {
-			return nil, class, fmt.Errorf("field %s: %w", f.GoName, err)
+	event := &eventLayout{layout: layout{described: &schema.Type{Name: s.Name, Super: declare.EventSuper}}}
+	for _, f := range eventFields(s.Fields, implicitFields, func(f structtag.Field) string { return f.Name }) {
+		if err := c.eventField(event, &f); err != nil {
+			return nil, fmt.Errorf("field %s: %w", f.GoName, err)
 		}
 	}
-	if err := cmp.Or(c.addSettings(&class, s.Tag.Get("settings")), c.annotateType(&class, s)); err != nil {
-		return nil, class, err
+	if err := cmp.Or(addSettings(event.described, s.Tag.Get("settings")), annotateType(event.described, s)); err != nil {
+		return nil, err
 	}
-	return plan, class, c.conflict
+	c.types = append(c.types, event.described)
+	return event, c.checkNames()
 }
 
 // eventFields adds the implicit fields and moves the times to the front, where the JDK reads them by position.
-func eventFields(declared []structtag.Field) []structtag.Field {
+func eventFields[F any](declared, implicit []F, nameOf func(F) string) []F {
 	has := func(name string) bool {
-		return slices.ContainsFunc(declared, func(f structtag.Field) bool { return f.Name == name })
+		return slices.ContainsFunc(declared, func(f F) bool { return nameOf(f) == name })
 	}
-	var fields []structtag.Field
-	for _, f := range implicitFields {
-		if !has("startTime") && !has(f.Name) {
+	var fields []F
+	for _, f := range implicit {
+		if !has("startTime") && !has(nameOf(f)) {
 			fields = append(fields, f)
 		}
 	}
 	fields = append(fields, declared...)
 	rank := map[string]int{"startTime": -2, "duration": -1}
-	slices.SortStableFunc(fields, func(a, b structtag.Field) int { return rank[a.Name] - rank[b.Name] })
+	slices.SortStableFunc(fields, func(a, b F) int { return rank[nameOf(a)] - rank[nameOf(b)] })
 	return fields
 }
 
-func (c *compiler) eventField(plan *eventPlan, class *wire.Element, f *structtag.Field) error {
+func (c *compiler) eventField(event *eventLayout, f *structtag.Field) error {
 	if want, ok := reservedFields[f.Name]; ok {
-		if f.Type != want {
+		if f.Type != want && !standsFor(f.Type, want) {
 			return fmt.Errorf("the JDK gives the name %s a meaning, so its type must be %v", f.Name, want)
 		}
 		if len(f.Units) > 0 && f.Units[0] != "ticks" {
 			return fmt.Errorf("the JDK reads %s in one way only, so it takes no unit", f.Name)
 		}
 	}
-	o, err := c.field(class, f, slices.Contains(jfrParserEvents, plan.name))
+	o, err := c.field(event.described, f, slices.Contains(jfrParserEvents, event.described.Name))
 	if err != nil {
 		return err
 	}
@@ -171,20 +204,29 @@ func (c *compiler) eventField(plan *eventPlan, class *wire.Element, f *structtag
 	if f.GoName == "" {
 		declared = nil
 	}
-	switch f.Name {
-	case "startTime":
-		plan.start = declared
+	switch {
+	case f.Name == "startTime":
+		event.start = declared
 		return nil
-	case "duration":
-		plan.duration, plan.timed = declared, true
+	case f.Name == "duration":
+		event.duration, event.timed = declared, true
 		return nil
-	case "eventThread":
-		if o.code = opEventThread; declared == nil {
-			o.code = opOwnThread
-		}
+	case f.Name == "eventThread" && declared == nil:
+		o.code = opOwnThread
+	case f.Name == "eventThread":
+		o.code = opEventThread
 	}
-	plan.ops = append(plan.ops, o)
+	event.ops = append(event.ops, o)
 	return nil
+}
+
+// standsFor reports whether t points to a struct that is tagged as the type which the pointer flat is a flat form of.
+func standsFor(t, flat reflect.Type) bool {
+	if t.Kind() != reflect.Pointer || flat.Kind() != reflect.Pointer {
+		return false
+	}
+	s, err := structtag.Parse(t.Elem())
+	return err == nil && s.Name == flatTypes[flat.Elem()].name
 }
 
 // structure compiles a struct within an event. An unnamed struct is called fallbackName.
@@ -199,33 +241,29 @@ func (c *compiler) structure(t reflect.Type, fallbackName string, inPool bool) (
 	if len(s.Fields) == 0 {
 		return nil, fmt.Errorf("%v has no exported fields, and readers refuse an empty type", t)
 	}
-	l := &layout{name: s.Name}
+	l := &layout{described: &schema.Type{Name: s.Name}}
 	switch {
-	case l.name != "":
+	case s.Name != "":
 	case t.Name() != "":
-		l.name = t.String()
+		l.described.Name = t.String()
 	default:
-		l.name = fallbackName
+		l.described.Name = fallbackName
 	}
-	if err := checkTypeName(l.name); err != nil {
+	if err := declare.CheckName(l.described.Name); err != nil {
 		return nil, fmt.Errorf("%w; set it in the jfr tag of a blank field", err)
 	}
 	c.layouts[layoutKey{t, inPool}] = l
 
-	class := classElement(l.name)
 	for i := range s.Fields {
 		f := &s.Fields[i]
-		o, err := c.field(&class, f, inPool)
+		o, err := c.field(l.described, f, inPool)
 		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", f.GoName, err)
 		}
 		l.ops = append(l.ops, o)
 	}
-	if err := c.annotateType(&class, s); err != nil {
-		return nil, err
-	}
-	c.declare(class)
-	return l, nil
+	c.types = append(c.types, l.described)
+	return l, annotateType(l.described, s)
 }
 
 // stringPools gives the JDK's labels and field name for its pools of strings.
@@ -239,21 +277,14 @@ var stringPools = map[string]struct{ label, field, fieldLabel string }{
 	"jdk.types.G1YCType":    {"G1 YC Type", "type", "Type"},
 }
 
-// declareStringPool declares a simple type: a wrapper that readers show as its one string.
-func (c *compiler) declareStringPool(name string) error {
-	if err := checkTypeName(name); err != nil {
-		return err
-	}
-	class := classElement(name, "simpleType", "true")
+// stringPool declares a simple type: a wrapper that readers show as its one string.
+func (c *compiler) stringPool(name string) (*schema.Type, error) {
 	known, ok := stringPools[name]
-	field := fieldElement(cmp.Or(known.field, "value"), valueType{name: stringType})
+	t := &schema.Type{Name: name, Simple: true, Fields: []schema.Field{{Name: cmp.Or(known.field, "value"), Type: &schema.Type{Name: declare.StringName}}}}
 	if ok {
-		c.annotate(&field, note{labelAnnotation, known.fieldLabel})
+		t.Annotations = schema.Annotations{declare.Note(declare.Label, known.label)}
+		t.Fields[0].Annotations = schema.Annotations{declare.Note(declare.Label, known.fieldLabel)}
 	}
-	class.Children = append(class.Children, field)
-	if ok {
-		c.annotate(&class, note{labelAnnotation, known.label})
-	}
-	c.declare(class)
-	return nil
+	c.types = append(c.types, t)
+	return t, declare.CheckName(name)
 }

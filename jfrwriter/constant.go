@@ -66,12 +66,27 @@ func (t *constantTable) intern(identity []byte, refs []*constant, source func() 
 	if source != nil {
 		c.source = source()
 	}
-	t.serials[c.typeID]++
-	c.key = t.serials[c.typeID]<<checkBits | uint64(crc32.ChecksumIEEE(c.value))%(1<<checkBits)
-	c.varintLen = len(wire.AppendVarint(c.varint[:0], c.key))
+	t.number(c, c.value)
 	t.entries[string(identity)] = c
 	t.bytes += 256 + 8*len(identity) // a stack's source is several times its encoding
 	return c, true
+}
+
+// number gives c its key. The caller holds t.mu.
+func (t *constantTable) number(c *constant, content []byte) {
+	t.serials[c.typeID]++
+	c.key = t.serials[c.typeID]<<checkBits | uint64(crc32.ChecksumIEEE(content))%(1<<checkBits)
+	c.varintLen = len(wire.AppendVarint(c.varint[:0], c.key))
+}
+
+// reserve returns a constant that has a key but no value yet, for a value that refers to itself.
+// Such a value cannot be recognized by its content, which holds the key. The likeness stands in for it in the checksum.
+func (t *constantTable) reserve(typeID uint64, likeness []byte) *constant {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	c := &constant{typeID: typeID}
+	t.number(c, likeness)
+	return c
 }
 
 // A constantCache is one thread's view of the table, which it reads without a lock.
@@ -112,9 +127,9 @@ func (e *encoder) rewind(m mark) {
 }
 
 // beginConstant starts a pooled value. The caller encodes its fields and calls endConstant.
-func (e *encoder) beginConstant(typeID uint32) mark {
+func (e *encoder) beginConstant(t *wire.Type) mark {
 	m := e.mark()
-	e.buf = binary.LittleEndian.AppendUint32(e.buf, typeID)
+	e.buf = binary.LittleEndian.AppendUint32(e.buf, uint32(t.ID))
 	return m
 }
 
@@ -141,6 +156,17 @@ func (e *encoder) endConstant(m mark, source func() any) *constant {
 	e.rewind(m)
 	e.reference(c)
 	return c
+}
+
+// endReserved is endConstant for a constant that already has its key.
+func (e *encoder) endReserved(m mark, c *constant) {
+	if e.err != nil {
+		return
+	}
+	c.value, c.refs = bytes.Clone(e.buf[m.bytes+typeIDBytes:]), slices.Clone(e.refs[m.refs:])
+	e.newConstantBytes += len(c.value)
+	e.rewind(m)
+	e.reference(c)
 }
 
 // reference appends the key of c, which may be nil, and notes that the chunk needs it.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/encode"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/schema"
 )
 
 // Limits on one event.
@@ -26,7 +27,7 @@ var (
 type op struct {
 	code   opcode
 	offset uintptr
-	typeID uint32        // of a pooled value
+	field  *wire.Field   // as it is recorded; set by a binder
 	unit   time.Duration // of opDuration and opTime
 	layout *layout       // of a struct
 	elem   *op           // of an array
@@ -60,17 +61,48 @@ const (
 	opStackTrace
 )
 
+// A binder copies ops, and ties each to its field in the types of one epoch.
+type binder map[*layout]*layout
+
+func (b binder) bind(ops []op, fields []wire.Field) []op {
+	bound := make([]op, len(ops))
+	for i, o := range ops {
+		bound[i] = b.bindOne(o, &fields[i])
+	}
+	return bound
+}
+
+func (b binder) bindOne(o op, f *wire.Field) op {
+	o.field = f
+	if o.elem != nil {
+		o.elem = new(b.bindOne(*o.elem, f.Inner))
+	}
+	if l := o.layout; l != nil {
+		if b[l] == nil {
+			b[l] = new(layout) // first, since the struct may refer to itself
+			b[l].ops = b.bind(l.ops, f.Type.Fields)
+		}
+		o.layout = b[l]
+	}
+	return o
+}
+
 // An encoder turns Go values into event records and the constants they refer to.
 type encoder struct {
 	buf              []byte
-	refs             []*constant // the constants whose keys are in buf, apart from self
+	refs             []*constant // the constants whose keys are in buf
 	newConstantBytes int
 	cache            constantCache
-	self             *constant // the default event thread, or nil
+	borrowed         sources // of the reader's values that were given as fields
 	allowNonPortable bool
 
+	self     *schema.Thread // the default event thread, or nil
+	selfKey  *constant      // self as a value of selfType; it is in refs
+	selfType *wire.Type
+
 	// The state of the current event.
-	depth       int
+	depth       int // of structs within each other
+	inline      int // of those within the innermost constant
 	pooledBytes int // counting each use, since shared pointers can make a small value expand without end
 	err         error
 }
@@ -81,12 +113,12 @@ func (e *encoder) fail(err error) {
 	}
 }
 
-// event appends one record, or nothing if it returns an error.
-func (e *encoder) event(p *eventPlan, start, duration int64, ev address) error {
+// structEvent appends one record, or nothing if it returns an error.
+func (e *encoder) structEvent(p *plan, timed bool, start, duration int64, ev address) error {
 	m := e.mark()
 	e.pooledBytes = 0
-	b := encode.AppendWideVarint(encode.BeginRecord(e.buf, p.id), uint64(start))
-	if p.timed {
+	b := encode.AppendWideVarint(encode.BeginRecord(e.buf, p.ids[0]), uint64(start))
+	if timed {
 		b = wire.AppendVarint(b, uint64(duration))
 	}
 	b = e.appendFields(b, p.ops, ev)
@@ -95,9 +127,14 @@ func (e *encoder) event(p *eventPlan, start, duration int64, ev address) error {
 		return nil
 	}
 	err := cmp.Or(e.err, errTooLarge)
-	e.err = nil
-	e.rewind(m)
+	e.abandon(m)
 	return err
+}
+
+// abandon takes back the event that was begun at m.
+func (e *encoder) abandon(m mark) {
+	e.rewind(m)
+	e.err, e.depth, e.inline, e.selfType = nil, 0, 0, nil
 }
 
 // appendFields appends to b, which stands in for e.buf so that it can stay in registers.
@@ -125,8 +162,8 @@ func (e *encoder) appendFields(b []byte, ops []op, base address) []byte {
 		case opString:
 			b = encode.AppendString(b, load[string](a))
 		case opEventThread, opOwnThread:
-			if o.code == opOwnThread || a.follow().isNil() {
-				b = e.self.appendKey(b)
+			if e.selfType == o.field.Type && (o.code == opOwnThread || a.follow().isNil()) {
+				b = e.selfKey.appendKey(b)
 				continue
 			}
 			fallthrough
@@ -143,7 +180,7 @@ func (e *encoder) appendFields(b []byte, ops []op, base address) []byte {
 func (e *encoder) compound(o *op, a address) {
 	switch o.code {
 	case opPooledString:
-		e.pooledString(o.typeID, load[string](a))
+		e.pooledString(o.field.Type, load[string](a))
 	case opTime:
 		e.time(load[time.Time](a), o.unit)
 	case opDuration:
@@ -157,13 +194,39 @@ func (e *encoder) compound(o *op, a address) {
 		e.array(o, first, n)
 	case opArray:
 		e.array(o, a, o.length)
-	case opThread, opEventThread:
-		e.thread(a.follow())
+	case opOwnThread:
+		e.ownThread(o.field)
+	case opEventThread:
+		switch target := a.follow(); {
+		case target.isNil():
+			e.ownThread(o.field)
+		case o.layout != nil:
+			e.pointer(o, target)
+		default:
+			e.threadAt(o.field.Type, target)
+		}
+	case opThread:
+		e.threadAt(o.field.Type, a.follow())
 	case opClass:
-		e.class(a.follow())
+		e.classAt(o.field.Type, a.follow())
 	case opStackTrace:
-		e.stackTrace(a.follow())
+		e.stackTraceAt(o.field.Type, a.follow())
 	}
+}
+
+// ownThread encodes the committing thread in f, an event's field for a pooled thread.
+func (e *encoder) ownThread(f *wire.Field) {
+	if e.selfType == f.Type {
+		e.buf = e.selfKey.appendKey(e.buf)
+		return
+	}
+	if e.selfType, e.selfKey = f.Type, nil; e.self == nil {
+		e.reference(nil)
+		return
+	}
+	m := e.beginConstant(f.Type)
+	e.threadFields(f.Type, e.self)
+	e.selfKey = e.endConstant(m, nil)
 }
 
 func (e *encoder) varint(v uint64) { e.buf = wire.AppendVarint(e.buf, v) }
@@ -200,8 +263,8 @@ func (e *encoder) duration(d, unit time.Duration) {
 	e.varint(uint64(d))
 }
 
-func (e *encoder) pooledString(typeID uint32, s string) {
-	m := e.beginConstant(typeID)
+func (e *encoder) pooledString(t *wire.Type, s string) {
+	m := e.beginConstant(t)
 	e.buf = encode.AppendString(e.buf, s)
 	e.endConstant(m, nil)
 }
@@ -222,7 +285,7 @@ func (e *encoder) pointer(o *op, target address) {
 		e.reference(nil)
 		return
 	}
-	m := e.beginConstant(o.typeID)
+	m := e.beginConstant(o.field.Type)
 	e.nested(o.layout.ops, target)
 	e.endConstant(m, nil)
 }

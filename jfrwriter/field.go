@@ -8,20 +8,20 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/format/declare"
 	"github.com/jfrkit/jfrkit/internal/format/structtag"
-	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 	"github.com/jfrkit/jfrkit/schema"
 )
-
-const stringType = "java.lang.String"
 
 // A valueType is the JFR type of a field, and how to encode it.
 type valueType struct {
 	op            op
 	name          string
+	described     *schema.Type // nil for a primitive
 	pooled, array bool
 	unsigned      bool
-	unit          []note
+	unit          schema.Annotations
 }
 
 var primitives = map[reflect.Kind]valueType{
@@ -39,33 +39,21 @@ var primitives = map[reflect.Kind]valueType{
 	reflect.Uintptr: {op: op{code: opNativeUint}, name: "long", unsigned: true},
 	reflect.Float32: {op: op{code: opFloat}, name: "float"},
 	reflect.Float64: {op: op{code: opDouble}, name: "double"},
-	reflect.String:  {op: op{code: opString}, name: stringType},
+	reflect.String:  {op: op{code: opString}, name: declare.StringName},
 }
 
 func (v *valueType) is(names ...string) bool { return slices.Contains(names, v.name) }
 func (v *valueType) isInteger() bool         { return v.is("byte", "short", "int", "long") }
 func (v *valueType) isNumber() bool          { return v.isInteger() || v.is("float", "double") }
 
-func fieldElement(name string, v valueType) wire.Element {
-	attrs := []string{"name", name, "class", typeRef(v.name)}
-	if v.pooled { // the JDK looks only for the attribute's presence
-		attrs = append(attrs, "constantPool", "true")
-	}
-	if v.array {
-		attrs = append(attrs, "dimension", "1")
-	}
-	return element("field", attrs...)
-}
-
-// field adds f to class and returns its op.
-func (c *compiler) field(class *wire.Element, f *structtag.Field, inPool bool) (op, error) {
+// field adds f to owner and returns its op.
+func (c *compiler) field(owner *schema.Type, f *structtag.Field, inPool bool) (op, error) {
 	t := f.Type
 	isArray := t.Kind() == reflect.Slice || t.Kind() == reflect.Array
 	if isArray {
 		t = t.Elem()
 	}
-	owner, _ := class.Attr("name")
-	v, err := c.value(t, f, owner+"$"+f.GoName, inPool)
+	v, err := c.value(t, f, owner.Name+"$"+f.GoName, inPool)
 	if err != nil {
 		return op{}, err
 	}
@@ -83,9 +71,10 @@ func (c *compiler) field(class *wire.Element, f *structtag.Field, inPool bool) (
 	if err != nil {
 		return op{}, err
 	}
-	field := fieldElement(f.Name, v)
-	c.annotate(&field, notes...)
-	class.Children = append(class.Children, field)
+	if v.described == nil {
+		v.described = &schema.Type{Name: v.name}
+	}
+	owner.Fields = append(owner.Fields, schema.Field{Name: f.Name, Type: v.described, Array: v.array, Pooled: v.pooled, Annotations: notes})
 
 	o := v.op
 	switch f.Type.Kind() {
@@ -99,18 +88,18 @@ func (c *compiler) field(class *wire.Element, f *structtag.Field, inPool bool) (
 }
 
 // fieldNotes returns the annotations of a field in the order that the JDK uses.
-func fieldNotes(f *structtag.Field, v *valueType) ([]note, error) {
+func fieldNotes(f *structtag.Field, v *valueType) (schema.Annotations, error) {
 	notes, err := markerNotes(f.Markers)
 	if err != nil {
 		return nil, err
 	}
 	if v.unsigned {
-		notes = slices.Insert(notes, 0, note{name: unsignedAnnotation})
+		notes = slices.Insert(notes, 0, declare.Note(declare.Unsigned))
 	}
 	if _, reserved := reservedFields[f.Name]; reserved {
-		return slices.Concat(notes, textNotes(f.Tag), v.unit), nil
+		return joinNotes(notes, textNotes(f.Tag), v.unit), nil
 	}
-	return slices.Concat(notes, v.unit, textNotes(f.Tag)), nil
+	return joinNotes(notes, v.unit, textNotes(f.Tag)), nil
 }
 
 // value compiles t, which is the type of f or of its elements.
@@ -123,7 +112,8 @@ func (c *compiler) value(t reflect.Type, f *structtag.Field, fallbackName string
 	case f.Pool != "" && t.Kind() != reflect.String:
 		return valueType{}, errors.New("the option pool needs a string; a pointer to a struct is pooled without it")
 	case f.Pool != "":
-		return valueType{op: op{code: opPooledString, typeID: typeID(f.Pool)}, name: f.Pool, pooled: true}, c.declareStringPool(f.Pool)
+		pool, err := c.stringPool(f.Pool)
+		return valueType{op: op{code: opPooledString}, name: f.Pool, described: pool, pooled: true}, err
 	case t == timeType:
 		return valueType{op: op{code: opTime}, name: "long"}, nil
 	case t == durationType:
@@ -138,12 +128,12 @@ func (c *compiler) value(t reflect.Type, f *structtag.Field, fallbackName string
 	if pooled {
 		target = t.Elem()
 	}
-	standard, isStandard := standardTypes[target]
+	flat, isFlat := flatTypes[target]
 	switch {
-	case isStandard && pooled:
-		return valueType{op: op{code: standard.code}, name: standard.name, pooled: true}, nil
-	case isStandard:
-		return valueType{}, fmt.Errorf("readers expect %s in a pool; use *%v", standard.name, t)
+	case isFlat && pooled:
+		return valueType{op: op{code: flat.code}, name: flat.name, described: standardTypes().byName[flat.name], pooled: true}, nil
+	case isFlat:
+		return valueType{}, fmt.Errorf("readers expect %s in a pool; use *%v", flat.name, t)
 	case target == reflect.TypeFor[schema.Frame]():
 		return valueType{}, errors.New("a frame can only be part of a *schema.StackTrace")
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
@@ -157,9 +147,9 @@ func (c *compiler) value(t reflect.Type, f *structtag.Field, fallbackName string
 	if err != nil {
 		return valueType{}, err
 	}
-	v := valueType{op: op{code: opStruct, layout: l}, name: l.name, pooled: pooled}
+	v := valueType{op: op{code: opStruct, layout: l}, name: l.described.Name, described: l.described, pooled: pooled}
 	if pooled {
-		v.op.code, v.op.typeID = opPointer, typeID(l.name)
+		v.op.code = opPointer
 	}
 	return v, nil
 }
@@ -190,8 +180,7 @@ func (c *compiler) applyUnit(v *valueType, t reflect.Type, units []string) error
 		n, fits := unitNotes[unit], v.isNumber()
 		switch {
 		case t == timeType:
-			n = note{timestampAnnotation, timestampUnits[unit]}
-			fits = n.value != ""
+			n, fits = declare.Note(declare.Timestamp, timestampUnits[unit]), timestampUnits[unit] != ""
 		case t == durationType:
 			fits = isTime
 		case isTime || unit == "address":
@@ -220,6 +209,8 @@ func breaksReader(name string, v *valueType, inPool bool) string {
 		return "the JDK takes a dot in the name of a time for a path to another field"
 	case isTime && v.unsigned && !v.is("long"):
 		return "the JDK misreads a timespan in an unsigned integer of under 64 bits"
+	case v.array && !v.pooled && v.name == value.StackFrameType:
+		return "" // the one array that every reader expects
 	case v.array && v.pooled && v.op.code != opPooledString:
 		return "the JDK's jfr tool fails on an array of pointers, in text and in JSON"
 	case v.array && v.unsigned:

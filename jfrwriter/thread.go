@@ -32,9 +32,7 @@ func (w *Writer) NewThread(id schema.Thread) *Thread {
 	th := w.newBuffer()
 	th.mu.Lock()
 	defer th.mu.Unlock()
-	e := &th.encoder
-	e.self = e.threadConstant(id)
-	e.rewind(mark{})
+	th.encoder.self = &id
 	return th
 }
 
@@ -80,12 +78,9 @@ func (th *Thread) handOver() {
 	if len(e.buf) == 0 {
 		return
 	}
-	if e.self != nil {
-		e.refs = append(e.refs, e.self)
-	}
 	th.w.accept(e.buf, e.refs, th.covered)
 	e.rewind(mark{})
-	e.newConstantBytes, th.covered = 0, emptyPeriod
+	e.newConstantBytes, e.selfType, th.covered = 0, nil, emptyPeriod
 	if cap(e.buf) > 4*maxBufferBytes { // one huge event need not be paid for forever
 		e.buf = nil
 	}

@@ -13,11 +13,14 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/monotonic"
 	"github.com/jfrkit/jfrkit/internal/format/encode"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/schema"
 )
 
 const (
 	defaultChunkBytes = 8 << 20
 	maxChunkBytes     = 512 << 20
+	widestZone        = 18 * 60 * 60 // seconds; the JDK fails on more
 )
 
 // Options configure a [Writer]. A nil *Options means the defaults.
@@ -25,6 +28,7 @@ type Options struct {
 	// ChunkBytes is the size at which a chunk is written and the next begun:
 	// 8 MiB by default, and at most 512 MiB. A chunk exceeds it by its metadata
 	// and by what the threads have buffered. A writer holds two chunks in memory.
+	// If it is not set, a [Copier] keeps the chunks of the original whole.
 	ChunkBytes int
 
 	// FlushEvery, if positive, makes the writer flush at that interval,
@@ -36,6 +40,10 @@ type Options struct {
 	// Its clock then advances by one microsecond at each reading,
 	// and FlushEvery is measured in the times of the events.
 	Start time.Time
+
+	// Zone is the time zone in which tools show the recording's times, taken as it is at the start.
+	// By default it is UTC, so that the bytes do not depend on the machine, or that of a copied recording.
+	Zone *time.Location
 
 	// AllowNonPortable accepts shapes that are valid JFR but break one of the
 	// JDK's jfr tool, JDK Mission Control and jfr-parser, such as an array or a
@@ -53,6 +61,9 @@ func (o *Options) check() error {
 	if ticks, ok := ticksOf(o.Start); !o.Start.IsZero() && (!ok || ticks < 0) {
 		return fmt.Errorf("jfrwriter: the start %v is outside the years 1970 to 2262", o.Start)
 	}
+	if _, offset := o.Start.In(cmp.Or(o.Zone, time.UTC)).Zone(); offset < -widestZone || offset > widestZone {
+		return fmt.Errorf("jfrwriter: the zone %v is more than 18 hours from UTC", o.Zone)
+	}
 	return nil
 }
 
@@ -65,27 +76,36 @@ type Writer struct {
 	shared      *Thread
 	err         atomic.Pointer[error] // the first failed write, or errWriterClosed
 	deadline    atomic.Int64          // under a virtual clock, the event time that ends the open chunk
+	epoch       atomic.Int64
 	constants   constantTable
 
 	stopTimer func() // waits for a flush under way
 	closeOnce func() error
 
-	// Locks are taken in the order sinkMu, Thread.mu, mu.
+	// Locks are taken in the order Copier.mu, typesMu, sinkMu, Thread.mu, mu.
+	typesMu    sync.Mutex
+	types      *typeSet                // changed only with mu held too
+	registered []*registration         // the latest of each name
+	tagged     map[string]*schema.Type // what structs have declared
+
 	sinkMu   sync.Mutex
 	sink     sink
 	writing  sync.WaitGroup // the last chunk's write, which has the sink and spare to itself
 	spare    *encode.Chunk
-	chunkEnd int64 // of the last chunk written, and so the start of the next
+	chunkEnd int64         // of the last chunk written, and so the start of the next
+	opening  bool          // the open chunk is the first of the recording, or of a copied chunk
+	original period        // of the chunk that is being copied, or empty
+	starts   encode.Starts // once copying has begun; without it starts only rise
 
-	mu       sync.Mutex
-	threads  []*Thread
-	types    typeSet
-	eventIDs map[string]uint64
-	metadata []byte // the record for types, or nil if they have changed
-	chunk    *encode.Chunk
-	ended    int64  // bytes in the chunks before it
-	serial   int    // of chunk, from 1
-	covered  period // by the events in chunk
+	mu         sync.Mutex
+	threads    []*Thread
+	region     []wire.Attr
+	metadata   []byte // the record for types and region, or nil if they have changed
+	chunk      *encode.Chunk
+	chunkBytes int    // the size at which it ends
+	ended      int64  // bytes in the chunks before it
+	serial     int    // of chunk, from 1
+	covered    period // by the events in chunk
 }
 
 var errWriterClosed = fmt.Errorf("jfrwriter: %w", fs.ErrClosed)
@@ -118,30 +138,33 @@ func NewWriter(w io.Writer, o *Options) (*Writer, error) {
 }
 
 func newWriter(s sink, o Options) *Writer {
-	o.ChunkBytes = cmp.Or(o.ChunkBytes, defaultChunkBytes)
+	chunkBytes := cmp.Or(o.ChunkBytes, defaultChunkBytes)
 	w := &Writer{
 		options:     o,
-		bufferBytes: min(maxBufferBytes, o.ChunkBytes/8),
+		bufferBytes: min(maxBufferBytes, chunkBytes/8),
 		clock:       clock{start: o.Start, virtual: !o.Start.IsZero()},
 		constants:   constantTable{entries: make(map[string]*constant), serials: make(map[uint64]uint64)},
 		stopTimer:   func() {},
+		types:       newTypeSet(),
+		tagged:      make(map[string]*schema.Type),
 		sink:        s,
-		spare:       &encode.Chunk{ExpectedLen: o.ChunkBytes},
-		eventIDs:    make(map[string]uint64),
-		chunk:       &encode.Chunk{ExpectedLen: o.ChunkBytes},
+		spare:       &encode.Chunk{ExpectedLen: chunkBytes},
+		opening:     true,
+		original:    emptyPeriod,
+		chunkBytes:  chunkBytes,
+		chunk:       &encode.Chunk{ExpectedLen: chunkBytes},
 		serial:      1,
 		covered:     emptyPeriod,
 	}
 	w.closeOnce = sync.OnceValue(w.close)
 	w.shared = w.newBuffer()
-	for _, class := range baseClasses() {
-		w.types.add(class)
-	}
 	if !w.clock.virtual {
 		w.clock.start = time.Now()
 		w.clock.origin, w.clock.faked = monotonic.At(w.clock.start), monotonic.IsFake(w.clock.start)
 	}
 	w.clock.startTicks = w.clock.start.UnixNano()
+	_, offset := w.clock.start.In(cmp.Or(o.Zone, time.UTC)).Zone()
+	w.region = regionOf(offset)
 	w.beginChunkAt(w.clock.startTicks)
 	if !w.clock.virtual && o.FlushEvery > 0 {
 		w.startTimer()
@@ -208,7 +231,7 @@ func (w *Writer) close() error {
 	w.sinkMu.Lock()
 	defer w.sinkMu.Unlock()
 	w.err.CompareAndSwap(nil, &errWriterClosed)
-	w.endChunk(true)
+	w.endChunk(final | endOfOriginal)
 	if w.awaitSink() {
 		w.fail(w.sink.flush())
 	}

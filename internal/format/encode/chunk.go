@@ -98,3 +98,17 @@ func (c *Chunk) appendCheckpoint(b []byte, ticks int64) []byte {
 	}
 	return EndRecord(b, start)
 }
+
+// Starts holds the start times of a recording's chunks: for each that is taken, the next one to try.
+// JDK Mission Control drops a chunk that starts when an earlier one does.
+type Starts map[int64]int64
+
+// Take returns the wanted time, delayed by as many nanoseconds as make it unique.
+func (s Starts) Take(wanted int64) int64 {
+	start := wanted
+	for next, used := s[start]; used; next, used = s[start] {
+		start = next
+	}
+	s[wanted], s[start] = start+1, start+1
+	return start
+}

@@ -5,6 +5,7 @@ package encode
 import (
 	"encoding/binary"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
@@ -36,6 +37,39 @@ func copyWord(dst, src []byte, at int) uint32 {
 	word := binary.LittleEndian.Uint32(src[at:])
 	binary.LittleEndian.PutUint32(dst[at:], word)
 	return word
+}
+
+// AppendText appends WTF-8 text as UTF-8, or as UTF-16 if it has a lone surrogate, which UTF-8 cannot hold.
+func AppendText(dst, text []byte) []byte {
+	if len(text) == 0 {
+		return append(dst, wire.StringEmpty)
+	}
+	if utf8.Valid(text) {
+		return append(wire.AppendVarint(append(dst, wire.StringUTF8), uint64(len(text))), text...)
+	}
+	var units []uint16
+	for len(text) > 0 {
+		r, size := wire.DecodeRune(text)
+		text = text[size:]
+		if utf16.IsSurrogate(r) {
+			units = append(units, uint16(r))
+		} else {
+			units = utf16.AppendRune(units, r)
+		}
+	}
+	return AppendUTF16(dst, units)
+}
+
+// AppendUTF16 appends a string of Java's characters, which may include lone surrogates.
+func AppendUTF16(dst []byte, units []uint16) []byte {
+	if len(units) == 0 {
+		return append(dst, wire.StringEmpty)
+	}
+	dst = wire.AppendVarint(append(dst, wire.StringUTF16), uint64(len(units)))
+	for _, unit := range units {
+		dst = wire.AppendVarint(dst, uint64(unit))
+	}
+	return dst
 }
 
 // AppendWideVarint appends v as a varint of the full nine bytes. For a value

@@ -5,6 +5,16 @@ import (
 	"strings"
 )
 
+// ParseMetadata compiles a whole metadata record. It returns nil if that is damaged or too large.
+func ParseMetadata(record []byte) *Metadata {
+	const leadingVarints = 5 // size, type, start, duration and ID
+	root, ok := parseTree(record[min(SkipVarints(record, 0, leadingVarints), len(record)):])
+	if !ok {
+		return nil
+	}
+	return compile(root)
+}
+
 // compile returns the metadata that root describes, or nil if it makes no sense.
 func compile(root node) *Metadata {
 	classes, ok := root.child("metadata")
@@ -69,7 +79,10 @@ func (m *Metadata) indexTypes() {
 	}
 }
 
-var undecodable = &Type{Index: -1, Name: "(undeclared)"}
+// UndeclaredName is the name of the type that stands in for one which the metadata lacks.
+const UndeclaredName = "(undeclared)"
+
+var undecodable = &Type{Index: -1, Name: UndeclaredName}
 
 func (m *Metadata) compileFields(t *Type, class node, slab *[]Field) {
 	if t.Kind != Struct {

@@ -20,6 +20,29 @@ func (f *Field) Integer(b []byte, p int) (int64, int) {
 	return int64(v<<spare) >> spare, p
 }
 
+// Holds reports whether the integer or char field f has room for a number, given as its sign and 64 bits.
+func (f *Field) Holds(negative bool, bits uint64) bool {
+	width := f.Type.Kind.Bits()
+	if f.Unsigned || f.Type.Kind == Char {
+		// Java has no unsigned numbers, and before JDK 21 prints them with a sign.
+		return bits>>(width-1)>>1 == 0 || negative && int64(bits)>>(width-1) == -1
+	}
+	return bits>>(width-1) == 0 || negative && int64(bits)>>(width-1) == -1
+}
+
+// TimeKind is f.Time, except that an event's start and duration are times even without a unit.
+func (f *Field) TimeKind() TimeKind {
+	switch {
+	case f.Time != NotTime || f.Owner == nil:
+		return f.Time
+	case f == f.Owner.Start:
+		return Timestamp
+	case f == f.Owner.Duration:
+		return Timespan
+	}
+	return NotTime
+}
+
 // Float reads the float or double field f at b[p:].
 func (f *Field) Float(b []byte, p int) (float64, int) {
 	if f.Type.Kind == Float {

@@ -6,6 +6,7 @@
 //	bench read phases|stacks FILE    do the job of java/JdkRead.java
 //	bench peer FILE                  do the stacks job with jfr-parser
 //	bench write N FILE               do the job of java/JdkWrite.java
+//	bench copy FILE OUT              copy every event through the library
 //	bench table DIR                  make the inputs in DIR, run everything and print the table
 package main
 
@@ -16,7 +17,7 @@ import (
 	"strconv"
 )
 
-var errUsage = errors.New("usage: bench read phases|stacks FILE | peer FILE | write N FILE | table DIR")
+var errUsage = errors.New("usage: bench read phases|stacks FILE | peer FILE | write N FILE | copy FILE OUT | table DIR")
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -41,6 +42,8 @@ func run(args []string) error {
 			fmt.Printf("%.1f ns/event\n", float64(elapsed)/float64(n))
 		}
 		return err
+	case len(args) == 3 && args[0] == "copy":
+		return printCopy(args[1], args[2])
 	case len(args) == 2 && args[0] == "table":
 		return table(os.Stdout, args[1])
 	}

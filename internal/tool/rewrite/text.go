@@ -2,9 +2,8 @@ package rewrite
 
 import (
 	"encoding/binary"
-	"unicode/utf16"
-	"unicode/utf8"
 
+	"github.com/jfrkit/jfrkit/internal/format/encode"
 	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
@@ -60,30 +59,5 @@ func (x *emitter) appendString(dst []byte, o *op, p int) []byte {
 		return append(dst, s...)
 	}
 	x.text = wire.AppendText(x.text[:0], s, 0)
-	return appendText(dst, x.text)
-}
-
-// appendText appends WTF-8 text as UTF-8, or as UTF-16 if it has a lone surrogate, which UTF-8 cannot hold.
-func appendText(dst, text []byte) []byte {
-	if len(text) == 0 {
-		return append(dst, wire.StringEmpty)
-	}
-	if utf8.Valid(text) {
-		return append(wire.AppendVarint(append(dst, wire.StringUTF8), uint64(len(text))), text...)
-	}
-	var units []uint16
-	for len(text) > 0 {
-		r, size := wire.DecodeRune(text)
-		text = text[size:]
-		if utf16.IsSurrogate(r) {
-			units = append(units, uint16(r))
-		} else {
-			units = utf16.AppendRune(units, r)
-		}
-	}
-	dst = wire.AppendVarint(append(dst, wire.StringUTF16), uint64(len(units)))
-	for _, unit := range units {
-		dst = wire.AppendVarint(dst, uint64(unit))
-	}
-	return dst
+	return encode.AppendText(dst, x.text)
 }

@@ -1,0 +1,247 @@
+package jfrwriter
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/jfrkit/jfrkit/internal/format/declare"
+	"github.com/jfrkit/jfrkit/internal/format/encode"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/schema"
+)
+
+// Edits are what a [Copier] changes throughout a recording. A nil *Edits means nothing.
+// The functions are called one at a time, and must not use the writer.
+type Edits struct {
+	// Type may change a copy of each of the recording's types, events and others alike: its name,
+	// annotations, settings and fields. Values are copied by the names of their fields, so
+	// deleting a field drops it, and a field that is added is zero unless Copy is given a value.
+	Type func(*schema.Type)
+
+	// Text returns what to write for a recorded string, wherever that stands: in an event, or as the
+	// name of a thread, a class or a method. It must give the same result each time, as results are reused.
+	Text func(string) string
+}
+
+// A Copier copies events from a [jfrreader.Reader] to a [Writer], with all that they refer to.
+//
+// The copy has the chunks of the original, each with its times, its time zone and all
+// its types, and event types keep their IDs. A chunk of which no event is copied is left out.
+// Constants get new keys, and those that are equal in every field become one.
+//
+// It is safe for concurrent use, but commits go into the buffer for which all goroutines take turns.
+type Copier struct {
+	w     *Writer
+	edits Edits
+
+	mu           sync.Mutex
+	sources      sources
+	translations []*translation // the latest, of which there are few
+	latest       chunkIdentity  // of the original
+}
+
+// A chunkIdentity is the same for all parts of a chunk.
+type chunkIdentity struct {
+	chunk  *wire.Chunk
+	header wire.Header
+	offset int64
+}
+
+// A translation is the types of a recording, as a copier writes them.
+type translation struct {
+	registration
+	from   *wire.Metadata
+	types  []*wire.Type // by the index of the original
+	events []int        // likewise; into the plan's IDs
+}
+
+// NewCopier returns a copier that writes to w.
+func (w *Writer) NewCopier(edits *Edits) *Copier {
+	return &Copier{w: w, edits: *cmp.Or(edits, &Edits{})}
+}
+
+// Copy commits a copy of e. The changes, which may be nil, replace the values of the fields that they name.
+// Fields for a struct replaces only those within it, so that one thread can be renamed and keep its IDs:
+//
+//	c.Copy(e, jfrwriter.Fields{"stackTrace": nil, "eventThread": jfrwriter.Fields{"javaName": "anonymous"}})
+func (c *Copier) Copy(e jfrreader.Event, changes Fields) error {
+	from := open(e.Value())
+	if from.Loan == nil {
+		return errors.New("jfrwriter: copy: the event is not from a reader")
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := c.sources.of(from.Loan)
+	if s.translation == nil {
+		if err := c.begin(s); err != nil {
+			return err
+		}
+	}
+	original := from.Field.Type
+	t := s.translation.types[original.Index]
+	return c.w.commitWith(nil, &s.translation.registration, t.Name, func(e *encoder, p *plan) (period, error) {
+		covered, err := e.record(p.ids[s.translation.events[original.Index]], t, func() {
+			e.copyFields(s, t, original, from.Pos, changes)
+		})
+		// Recorded events reach beyond their chunk, as one that began before the recording does. The chunk stays as it is.
+		if changes["startTime"] == nil && changes["duration"] == nil && covered != emptyPeriod {
+			covered = covered.within(s.bounds)
+		}
+		return covered, err
+	})
+}
+
+// begin prepares for the first event of a chunk, or of a part of one.
+func (c *Copier) begin(s *source) error {
+	if err := c.w.failure(); err != nil {
+		return err
+	}
+	h := s.Header
+	covered := periodOf(min(max(h.StartNanos, 0), lastTick), h.DurationNanos)
+	t, err := c.translate(s.Meta)
+	if identity := (chunkIdentity{s.Chunk, h, s.Offset}); err == nil && (identity != c.latest || t.plan.Load() == nil) {
+		c.latest, err = identity, c.w.beginCopy(t, covered, len(s.Data))
+	}
+	if err != nil {
+		return fmt.Errorf("jfrwriter: copy the types: %w", err)
+	}
+	if s.translation, s.bounds = t, covered; h.DurationNanos <= 0 || !h.Finished() {
+		s.bounds.last = lastTick // the header does not know the end
+	}
+	s.editText(c.edits.Text)
+	return nil
+}
+
+// beginCopy ends the open chunk, and makes the next the copy of one with the given types, period and size.
+func (w *Writer) beginCopy(t *translation, covered period, size int) (err error) {
+	w.typesMu.Lock()
+	defer w.typesMu.Unlock()
+	w.sinkMu.Lock()
+	defer w.sinkMu.Unlock()
+	if w.failure() != nil {
+		return w.failure()
+	}
+	if w.endChunk(endOfOriginal | ifNotEmpty); !w.isCurrent(&t.registration) {
+		err = w.beginEpoch(&t.registration)
+	}
+	if w.starts == nil {
+		w.starts = make(encode.Starts)
+	}
+	w.original, w.opening = covered, true
+	w.beginChunkAt(covered.first)
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if region := t.from.Root().Child("region"); region != nil && w.options.Zone == nil && !slices.Equal(region.Attrs, w.region) {
+		w.region, w.metadata = region.Attrs, nil
+	}
+	if w.options.ChunkBytes == 0 {
+		const mostGrowth = 4 // times and keys take more bytes here than a JVM gives them
+		w.chunkBytes = max(mostGrowth*min(size, maxChunkBytes/mostGrowth), defaultChunkBytes)
+	}
+	return err
+}
+
+func (c *Copier) translate(meta *wire.Metadata) (*translation, error) {
+	for _, t := range c.translations {
+		if t.from == meta {
+			return t, nil
+		}
+	}
+	types := c.editedTypes(meta)
+	byName := make(map[string]*schema.Type, len(types))
+	for _, t := range types {
+		byName[t.Name] = t
+	}
+	linked, err := declare.Link(types, declare.Options{Annotation: func(name string) *schema.Type { return byName[name] }})
+	if err != nil {
+		return nil, err
+	}
+	d := &declaration{Set: linked}
+	t := &translation{from: meta, events: make([]int, len(types))}
+	for i, original := range meta.Types {
+		t.types = append(t.types, linked.Compiled(types[i]))
+		if err := checkEdit(original, t.types[i]); err != nil {
+			return nil, err
+		}
+		if original.Event {
+			t.events[i] = len(d.events)
+			d.events = append(d.events, wantedEvent{linked.Class(types[i]), original.ID})
+		}
+	}
+	t.name, t.prepare = "a copy", func(*typeSet) (*plan, error) { return &plan{declaration: d}, nil }
+	const kept = 4
+	c.translations = slices.Insert(c.translations[:min(len(c.translations), kept-1)], 0, t)
+	return t, nil
+}
+
+// checkEdit refuses an edit that would make the file unreadable. What was wrong before is copied as it is.
+func checkEdit(before, after *wire.Type) error {
+	keepsPlace := func(before, after *wire.Field) bool {
+		return before == nil || after != nil && after.Index <= before.Index
+	}
+	switch {
+	case before.Event != after.Event:
+		return fmt.Errorf("%s: an edit cannot change whether a type is an event", before.Name)
+	case len(after.Fields) == 0 && len(before.Fields) > 0 && after.Kind == wire.Struct:
+		return fmt.Errorf("%s has no field left, and readers refuse an empty type", before.Name)
+	case !keepsPlace(before.Start, after.Start), after.Field("duration") != nil && !keepsPlace(before.Duration, after.Duration):
+		return fmt.Errorf("%s: the JDK needs startTime as the first field, and a duration as the second", before.Name)
+	case after.Event && after.Name != before.Name:
+		return declare.CheckName(after.Name)
+	}
+	return nil
+}
+
+// editedTypes returns the types of meta, by index.
+func (c *Copier) editedTypes(meta *wire.Metadata) []*schema.Type {
+	types := make([]*schema.Type, len(meta.Types))
+	for i, t := range meta.Types {
+		types[i] = meta.Describe(t)
+	}
+	if c.edits.Type != nil {
+		types = cloneTypes(types)
+		for _, t := range types {
+			c.edits.Type(t)
+		}
+	}
+	return types
+}
+
+// cloneTypes returns copies that refer to each other, and share nothing with the originals.
+func cloneTypes(types []*schema.Type) []*schema.Type {
+	clones, cloneOf := make([]*schema.Type, len(types)), make(map[*schema.Type]*schema.Type, len(types))
+	for i, t := range types {
+		clones[i] = new(*t)
+		cloneOf[t] = clones[i]
+	}
+	for _, t := range clones {
+		t.Fields, t.Settings, t.Annotations = slices.Clone(t.Fields), slices.Clone(t.Settings), cloneNotes(t.Annotations)
+		for i := range t.Fields {
+			f := &t.Fields[i]
+			f.Type, f.Annotations = cmp.Or(cloneOf[f.Type], f.Type), cloneNotes(f.Annotations)
+		}
+		for i := range t.Settings {
+			s := &t.Settings[i]
+			s.Type, s.Annotations = cmp.Or(cloneOf[s.Type], s.Type), cloneNotes(s.Annotations)
+		}
+	}
+	return clones
+}
+
+func cloneNotes(notes schema.Annotations) schema.Annotations {
+	notes = slices.Clone(notes)
+	for i := range notes {
+		values := maps.Clone(notes[i].Values)
+		for name := range values {
+			values[name] = slices.Clone(values[name])
+		}
+		notes[i].Values = values
+	}
+	return notes
+}
