@@ -48,14 +48,7 @@ func (c *Chunk) Duration() time.Duration { return time.Duration(c.wire().Header.
 func (c *Chunk) Size() int64 { return int64(len(c.wire().Data)) }
 
 // Types returns every type that the chunk declares, whether or not it is used.
-func (c *Chunk) Types() []*schema.Type {
-	meta := c.wire().Meta
-	types := make([]*schema.Type, len(meta.Types))
-	for i, t := range meta.Types {
-		types[i] = meta.Describe(t)
-	}
-	return types
-}
+func (c *Chunk) Types() []*schema.Type { return c.wire().Meta.DescribeAll() }
 
 // Count returns the number of events of the named types, or of all, without reading them.
 func (c *Chunk) Count(types ...string) int {

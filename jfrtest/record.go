@@ -2,10 +2,17 @@ package jfrtest
 
 import (
 	"bytes"
+	"fmt"
 	"iter"
+	"maps"
+	"reflect"
+	"slices"
 	"testing"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/base/spelling"
+	"github.com/jfrkit/jfrkit/internal/format/structtag"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/jfrwriter"
 )
@@ -19,8 +26,13 @@ var start = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)
 // The writer accepts every valid shape, as with [jfrwriter.Options.AllowNonPortable].
 func Record(t testing.TB, f func(*jfrwriter.Writer)) []byte {
 	t.Helper()
+	return recordFrom(t, start, f)
+}
+
+func recordFrom(t testing.TB, start time.Time, f func(*jfrwriter.Writer)) []byte {
+	t.Helper()
 	var out bytes.Buffer
-	w, err := jfrwriter.NewWriter(&out, &jfrwriter.Options{Start: start, AllowNonPortable: true})
+	w, err := jfrwriter.NewWriter(&out, &jfrwriter.Options{Start: start, Zone: start.Location(), AllowNonPortable: true})
 	check(t, err)
 	f(w)
 	check(t, w.Close())
@@ -39,6 +51,8 @@ func Commit[T any](t testing.TB, w *jfrwriter.Writer, events ...T) {
 
 // Events returns the events of the type that T's tag names, in file order.
 // The recording may be compressed, but not damaged.
+//
+// A type that the recording does not declare has no events, so a mistyped name passes. [DeclaredEvents] fails on it.
 func Events[T any](t testing.TB, recording []byte) []T {
 	t.Helper()
 	var events []T
@@ -47,6 +61,45 @@ func Events[T any](t testing.TB, recording []byte) []T {
 		return nil
 	}))
 	return events
+}
+
+// DeclaredEvents is like [Events], but ends the test unless the recording declares the type that T's tag names.
+// An empty result then means that no such event happened, and not that the name is wrong.
+func DeclaredEvents[T any](t testing.TB, recording []byte) []T {
+	t.Helper()
+	events := Events[T](t, recording)
+	if len(events) > 0 {
+		return events
+	}
+	s, err := structtag.Parse(reflect.TypeFor[T]())
+	check(t, err)
+	check(t, declares(recording, s.Name))
+	return nil
+}
+
+// declares returns an error unless the recording has an event type that answers to name.
+func declares(recording []byte, name string) error {
+	r, err := jfrreader.FromBytes(recording, nil)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	found, names := false, make(map[string]bool)
+	err = pass.Run(r, pass.InOrder(func(c *pass.Chunk) error {
+		for _, t := range c.Meta.Types {
+			if t.Event {
+				found, names[t.Name] = found || t.AnswersTo(func(s string) bool { return s == name }), true
+			}
+		}
+		return nil
+	}))
+	if err != nil || found {
+		return err
+	}
+	if nearest, _ := spelling.Nearest(name, slices.Values(slices.Sorted(maps.Keys(names)))); nearest != "" {
+		return fmt.Errorf("the recording does not declare the event type %q; the nearest is %q", name, nearest)
+	}
+	return fmt.Errorf("the recording does not declare the event type %q, nor any other", name)
 }
 
 // read calls use on each item that items finds in the recording.

@@ -86,10 +86,14 @@ func (c *Copier) Copy(e jfrreader.Event, changes Fields) error {
 	t := s.translation.types[original.Index]
 	return c.w.commitWith(nil, &s.translation.registration, t.Name, func(e *encoder, p *plan) (period, error) {
 		covered, err := e.record(p.ids[s.translation.events[original.Index]], t, func() {
-			e.copyFields(s, t, original, from.Pos, changes)
+			if len(changes) == 0 {
+				e.copyFields(s, t, original, from.Pos)
+			} else {
+				e.copyWithChanges(s, t, original, from.Pos, changes)
+			}
 		})
 		// Recorded events reach beyond their chunk, as one that began before the recording does. The chunk stays as it is.
-		if changes["startTime"] == nil && changes["duration"] == nil && covered != emptyPeriod {
+		if retimed := len(changes) > 0 && (changes["startTime"] != nil || changes["duration"] != nil); !retimed && covered != emptyPeriod {
 			covered = covered.within(s.bounds)
 		}
 		return covered, err
@@ -200,10 +204,7 @@ func checkEdit(before, after *wire.Type) error {
 
 // editedTypes returns the types of meta, by index.
 func (c *Copier) editedTypes(meta *wire.Metadata) []*schema.Type {
-	types := make([]*schema.Type, len(meta.Types))
-	for i, t := range meta.Types {
-		types[i] = meta.Describe(t)
-	}
+	types := meta.DescribeAll()
 	if c.edits.Type != nil {
 		types = cloneTypes(types)
 		for _, t := range types {

@@ -1,74 +1,12 @@
 package jfrwriter
 
 import (
-	"slices"
-
 	"github.com/jfrkit/jfrkit/internal/format/encode"
-	"github.com/jfrkit/jfrkit/internal/format/loan"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
 // This file encodes values that it reads from another recording's bytes.
-
-var open = loan.Open.(func(jfrreader.Value) loan.Value)
-
-// A source is a chunk from which values are copied.
-type source struct {
-	*wire.Chunk
-	loan   *loan.Loan
-	pools  [][]copiedPool     // by the index of their type
-	edited *wire.Memo[string] // encoded strings after editing; nil if there is no edit
-
-	// For a Copier.
-	translation *translation
-	bounds      period
-}
-
-// A copiedPool has the copies so far of a pool's entries, as constants of one type.
-type copiedPool struct {
-	typeID uint64
-	copies []*constant
-}
-
-// copies returns the copies of the constants of type from, by their index in the pool.
-func (s *source) copies(to, from *wire.Type) []*constant {
-	for _, p := range s.pools[from.Index] {
-		if p.typeID == to.ID {
-			return p.copies
-		}
-	}
-	p := copiedPool{to.ID, make([]*constant, len(s.Pool(from).Entries))}
-	s.pools[from.Index] = append(s.pools[from.Index], p)
-	return p.copies
-}
-
-// sources holds the chunks that readers still have open.
-type sources []*source
-
-func (list *sources) of(l *loan.Loan) *source {
-	for _, s := range *list {
-		if s.loan == l {
-			return s
-		}
-	}
-	s := &source{Chunk: l.Chunk, loan: l, pools: make([][]copiedPool, len(l.Chunk.Meta.Types))}
-	*list = append(slices.DeleteFunc(*list, func(s *source) bool { return s.loan.Ended.Load() }), s)
-	return s
-}
-
-func (s *source) editText(edit func(string) string) {
-	if edit == nil {
-		return
-	}
-	s.edited = wire.NewMemo(func(p int) string {
-		text := string(wire.ToUTF8(wire.AppendText(nil, s.Data, p)))
-		if edited := edit(text); edited != text {
-			return string(encode.AppendString(nil, edited))
-		}
-		return string(s.Data[p:wire.SkipString(s.Data, p, len(s.Data))])
-	})
-}
 
 // copyBorrowed encodes a reader's value in f.
 func (e *encoder) copyBorrowed(f *wire.Field, v jfrreader.Value) {
@@ -80,34 +18,76 @@ func (e *encoder) copyBorrowed(f *wire.Field, v jfrreader.Value) {
 }
 
 // copyFields encodes, as a struct of type to, the one of type from at position start. It returns the position after that.
-func (e *encoder) copyFields(s *source, to, from *wire.Type, start int, changes Fields) int {
-	next, p := 0, start // the first of the original's fields that has not been passed, and where it is
+func (e *encoder) copyFields(s *source, to, from *wire.Type, start int) int {
+	data, p, b := s.Data, start, e.buf // b stands in for e.buf so that it can stay in registers
+	steps := s.route(to, from).steps
+	for i := range steps {
+		step := &steps[i]
+		n, end := uint64(0), 0
+		if step.way != byKind {
+			n, end = wire.Varint(data, p)
+		}
+		switch step.way {
+		case asIs:
+			b, p = wire.AppendVarint(b, n), end
+			continue
+		case asSpan:
+			b, p = wire.AppendVarint(b, uint64(s.Clock.TickDuration(int64(n)))), end
+			continue
+		case asInstant:
+			if int64(n) != missing {
+				n = uint64(s.Clock.Instant(int64(n)))
+			}
+			b, p = encode.AppendWideVarint(b, n), end
+			continue
+		case asConstant:
+			if step.pool == nil {
+				step.pool = s.Pool(step.from.Type)
+				step.copies = s.route(step.to.Type, step.from.Type).copies(step.pool)
+			}
+			if i := step.pool.Find(n); i >= 0 && step.copies[i] != nil && step.copies[i] != underWay {
+				b, p, e.refs = step.copies[i].appendKey(b), end, append(e.refs, step.copies[i])
+				continue
+			}
+		}
+		e.buf = b
+		switch {
+		case step.to == nil:
+			p = step.from.Skip(data, p, len(data))
+		case step.from == nil:
+			e.zero(step.to)
+		case step.outOfTurn:
+			e.copyValue(s, step.to, step.from, step.from.Seek(data, start))
+		default:
+			p = e.copyValue(s, step.to, step.from, p)
+		}
+		if b = e.buf; e.failedIn(step.to) {
+			break
+		}
+	}
+	e.buf = b
+	return p
+}
+
+// copyWithChanges is copyFields, but takes some values from changes.
+func (e *encoder) copyWithChanges(s *source, to, from *wire.Type, start int, changes Fields) {
+	used := 0
 	for i := range to.Fields {
 		f := &to.Fields[i]
-		if changes == nil && next < len(from.Fields) && from.Fields[next].Name == f.Name {
-			next, p = next+1, e.copyValue(s, f, &from.Fields[next], p)
-		} else {
-			original, at := from.Field(f.Name), p
-			if original != nil && original.Index != next {
-				at = original.Seek(s.Data, start)
-			}
-			if e.copyChanged(s, f, original, at, changes); original != nil {
-				next, p = original.Index+1, original.Skip(s.Data, at, len(s.Data))
-			}
+		original, p := from.Field(f.Name), 0
+		if original != nil {
+			p = original.Seek(s.Data, start)
 		}
-		if e.failedIn(f) {
-			return p
+		if _, changed := changes[f.Name]; changed {
+			used++
+		}
+		if e.copyChanged(s, f, original, p, changes); e.failedIn(f) {
+			return
 		}
 	}
-	for name := range changes {
-		if to.Field(name) == nil {
-			e.failUnknown(to, changes)
-		}
+	if used < len(changes) {
+		e.failUnknown(to, changes)
 	}
-	for ; next < len(from.Fields); next++ {
-		p = from.Fields[next].Skip(s.Data, p, len(s.Data))
-	}
-	return p
 }
 
 // copyChanged encodes the field to, from the changes and from the original at position p, which may be nil.
@@ -126,7 +106,9 @@ func (e *encoder) copyChanged(s *source, to, from *wire.Field, p int, changes Fi
 		e.value(to, change)
 		return
 	}
-	merge := func() { e.inStruct(func() { e.copyFields(s, to.Type, original.Field.Type, original.Pos, within) }) }
+	merge := func() {
+		e.inStruct(func() { e.copyWithChanges(s, to.Type, original.Field.Type, original.Pos, within) })
+	}
 	if !to.Pooled {
 		merge()
 		return
@@ -139,10 +121,9 @@ func (e *encoder) copyChanged(s *source, to, from *wire.Field, p int, changes Fi
 // copyValue encodes in the field to the value of the field from at position p, and returns the position after it.
 // The two may differ in what is pooled and wrapped, and in the width and unit of a number.
 func (e *encoder) copyValue(s *source, to, from *wire.Field, p int) int {
-	if to.Inner == nil && from.Inner == nil && to.Type.Kind != wire.Struct && from.Type.Kind != wire.Struct {
-		return e.copyScalar(s, to, from, p)
-	}
 	switch {
+	case to.Inner == nil && from.Inner == nil && to.Type.Kind != wire.Struct && from.Type.Kind != wire.Struct:
+		return e.copyScalar(s, to, from, p)
 	case from.Pooled && !from.Array:
 		key, end := wire.Varint(s.Data, p)
 		e.copyConstant(s, to, from.Inner, key)
@@ -172,7 +153,7 @@ func (e *encoder) copyValue(s *source, to, from *wire.Field, p int) int {
 		}
 		return p
 	case !to.Array && !from.Array && to.Type.Kind == wire.Struct && from.Type.Kind == wire.Struct:
-		e.inStruct(func() { p = e.copyFields(s, to.Type, from.Type, p, nil) })
+		e.inStruct(func() { p = e.copyFields(s, to.Type, from.Type, p) })
 	default:
 		e.mismatch(to, kindName(from))
 	}
@@ -195,7 +176,7 @@ func (e *encoder) copyConstant(s *source, to, from *wire.Field, key uint64) {
 		e.deeper(func() { e.copyValue(s, to, from, int(entry.Start)) })
 		return
 	}
-	known := &s.copies(to.Type, from.Type)[i]
+	known := &s.route(to.Type, from.Type).copies(pool)[i]
 	if *known == underWay { // it is part of a cycle
 		*known = e.cache.table.reserve(to.Type.ID, s.Data[entry.Start:entry.End])
 	}
@@ -208,7 +189,7 @@ func (e *encoder) copyConstant(s *source, to, from *wire.Field, key uint64) {
 	done := false
 	defer func() {
 		if !done { // an error or a panic: copies that were finished may refer to one that never will be
-			clear(s.pools)
+			clear(s.routes)
 		}
 	}()
 	m := e.beginConstant(to.Type)
@@ -253,8 +234,6 @@ func (e *encoder) copyInteger(s *source, to, from *wire.Field, n int64) {
 		e.integer(to, n < 0, uint64(n))
 	case kind == wire.Timespan:
 		e.span(to, s.Clock.Duration(n, from.Unit))
-	case to.Unit == wire.Ticks && from.Unit == wire.Ticks && to.Type.Kind == wire.Long:
-		e.buf = encode.AppendWideVarint(e.buf, uint64(s.Clock.Instant(n)))
 	default:
 		e.instant(to, s.Clock.Time(n, from.Unit))
 	}

@@ -107,7 +107,7 @@ func readSide(in *inputs, side *diff.Side) error {
 		if err != nil {
 			return err
 		}
-		side.Files[i] = displayName(name)
+		side.Files[i] = cli.DisplayName(name)
 	}
 	return nil
 }

@@ -75,7 +75,7 @@ again replaces its files. A trace or CSV is compressed if OUT ends in .gz or .zs
 	addTypeFlags(flags, &x.options.Types)
 	addWindowFlags(flags, &x.options.Window)
 	flags.StringSliceVar(&x.options.Derived, "table", nil, "only these derived `tables`: "+strings.Join(export.DerivedTables, ", ")+"; adds to --events")
-	flags.IntVar(&x.options.StackDepth, "stack-depth", 0, "frames to keep of each stack trace (default all)")
+	flags.Var((*stackDepth)(&x.options.StackDepth), "stack-depth", "frames to keep of each stack trace (default all)")
 	flags.StringVar(&x.profile, "profile", "", "`kind` of pprof profile: "+profile.KindNames()+" (default the first that has samples)")
 	flags.StringVar(&x.name, "name", "", "`name` of the recording in the export, such as its host (default FILE)")
 	cli.Choices(cmd, "format", slices.Sorted(maps.Keys(exportFormats))...)
@@ -123,7 +123,7 @@ func (x *exporter) each(add func(r *jfrreader.Reader, file, name string) error) 
 		return nil
 	})}
 	for _, file := range x.files {
-		name := cmp.Or(x.name, displayName(file))
+		name := cmp.Or(x.name, cli.DisplayName(file))
 		if err := x.in.read(file, func(r *jfrreader.Reader) error { return add(r, file, name) }); err != nil {
 			return err
 		}

@@ -127,7 +127,7 @@ func (x *exporter) parquet() error {
 		outcome, err := tree.Add(r, name, &x.options)
 		rows += outcome.Rows
 		if outcome.Repeated {
-			notes = append(notes, displayName(file)+": the same recording as an earlier input, so it is exported once")
+			notes = append(notes, cli.DisplayName(file)+": the same recording as an earlier input, so it is exported once")
 		}
 		return err
 	})

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"errors"
+	"math"
+	"strconv"
+
 	"github.com/spf13/pflag"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
@@ -18,3 +22,20 @@ func addWindowFlags(flags *pflag.FlagSet, window *filter.Window) {
 	flags.Var(cli.Typed(&window.From, "time"), "from", "leave out what ends before this time: 90s or 2m30s into the recording, or 2026-01-31T12:00:00Z")
 	flags.Var(cli.Typed(&window.To, "time"), "to", "leave out what starts after this time")
 }
+
+// A stackDepth is a flag that takes a number of frames, or "all".
+type stackDepth int
+
+func (d *stackDepth) Set(text string) error {
+	n, err := strconv.ParseInt(text, 0, strconv.IntSize)
+	if text == "all" {
+		n = math.MaxInt
+	} else if err != nil {
+		return errors.New("want a number of frames, or all")
+	}
+	*d = stackDepth(n)
+	return nil
+}
+
+func (d *stackDepth) String() string { return strconv.Itoa(int(*d)) }
+func (*stackDepth) Type() string     { return "int" }

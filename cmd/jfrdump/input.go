@@ -51,7 +51,7 @@ func (in *inputs) readWith(name string, onDamage func(*jfrreader.FormatError), u
 	}}
 	r, err := in.open(name, options)
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("%s: %w", displayName(e.Path), e.Err)
+		return fmt.Errorf("%s: %w", cli.DisplayName(e.Path), e.Err)
 	} else if err == nil {
 		err = use(r)
 		if closeErr := r.Close(); err == nil {
@@ -68,7 +68,7 @@ func (in *inputs) readWith(name string, onDamage func(*jfrreader.FormatError), u
 		return named(name, e)
 	}
 	if _, aboutOutput := errors.AsType[*fs.PathError](err); err != nil && !aboutOutput {
-		return fmt.Errorf("%s: %w", displayName(name), err)
+		return fmt.Errorf("%s: %w", cli.DisplayName(name), err)
 	}
 	return err
 }
@@ -84,20 +84,12 @@ func (in *inputs) open(name string, o *jfrreader.Options) (*jfrreader.Reader, er
 	return jfrreader.NewReader(os.Stdin, o)
 }
 
-// displayName returns how messages and titles name an input.
-func displayName(name string) string {
-	if name == "-" {
-		return "standard input"
-	}
-	return name
-}
-
 func named(input string, e *jfrreader.FormatError) *jfrreader.FormatError {
 	if input != "-" {
 		return e
 	}
 	renamed := *e
-	if renamed.Name = displayName(input); e.Name != "" {
+	if renamed.Name = cli.DisplayName(input); e.Name != "" {
 		renamed.Name += ": " + e.Name
 	}
 	return &renamed

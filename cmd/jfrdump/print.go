@@ -11,7 +11,7 @@ import (
 )
 
 func newPrintCommand(in *inputs) *cobra.Command {
-	var o render.Options
+	o := render.Options{StackDepth: 5}
 	var asJSON, asLines bool
 	cmd := &cobra.Command{
 		Use:     "print FILE",
@@ -40,7 +40,7 @@ func newPrintCommand(in *inputs) *cobra.Command {
 			return in.read(args[0], func(r *jfrreader.Reader) error {
 				printed, err := render.Events(cmd.OutOrStdout(), r, &o)
 				if err == nil && printed == 0 && (!o.Types.Empty() || !o.Window.Empty()) {
-					cli.Note(program, displayName(args[0])+": no event matches; jfrdump summary lists the types and times that it has")
+					cli.Note(program, cli.DisplayName(args[0])+": no event matches; jfrdump summary lists the types and times that it has")
 				}
 				return err
 			})
@@ -49,7 +49,7 @@ func newPrintCommand(in *inputs) *cobra.Command {
 	flags := cmd.Flags()
 	addTypeFlags(flags, &o.Types)
 	addWindowFlags(flags, &o.Window)
-	flags.IntVar(&o.StackDepth, "stack-depth", 5, "frames to show of each stack trace")
+	flags.Var((*stackDepth)(&o.StackDepth), "stack-depth", "frames to show of each stack trace, or all")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON document, as jfr print --json of JDK 25 does")
 	flags.BoolVar(&asLines, "jsonl", false, "print JSON, one event on each line")
 	return cmd

@@ -48,7 +48,7 @@ swimlanes, and the page says which. --from and --to choose a shorter stretch.`,
 
 func writeReport(w io.Writer, in *inputs, name string, window *filter.Window) error {
 	page := gcreport.New()
-	source := gcreport.Source{Name: filepath.Base(displayName(name))}
+	source := gcreport.Source{Name: filepath.Base(cli.DisplayName(name))}
 	err := in.read(name, func(r *jfrreader.Reader) (err error) {
 		source.JVMs, err = pauses.Walk(r, window, func(c *timeline.Collection, p *timeline.Pause) error {
 			page.Add(c, p)

@@ -32,7 +32,7 @@ or the application's own events. Drop those by type or by thread.`,
 				cli.Note(program, "no filter was given, so every event was kept; --secrets drops the environment and arguments")
 			}
 			for _, pattern := range filter.Unmatched() {
-				cli.Note(program, displayName(args[0])+": "+pattern+" matches no event")
+				cli.Note(program, cli.DisplayName(args[0])+": "+pattern+" matches no event")
 			}
 		},
 	})

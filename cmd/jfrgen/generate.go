@@ -34,11 +34,16 @@ func (j *job) run(ctx context.Context) error {
 }
 
 func (j *job) write(ctx context.Context, out io.Writer) error {
+	return j.damaging(out, func(out io.Writer) error { return j.record(ctx, out) })
+}
+
+// damaging passes what record writes on to out, with the damage that was asked for.
+func (j *job) damaging(out io.Writer, record func(io.Writer) error) error {
 	if j.damage == "" {
-		return j.record(ctx, out)
+		return record(out)
 	}
 	held := &lastChunk{out: out}
-	if err := j.record(ctx, held); err != nil {
+	if err := record(held); err != nil {
 		return err
 	}
 	_, err := out.Write(damages[j.damage](held.chunk))

@@ -107,3 +107,11 @@ func version() string {
 	}
 	return "(devel)"
 }
+
+// DisplayName returns how messages and titles name an input.
+func DisplayName(name string) string {
+	if name == "-" {
+		return "standard input"
+	}
+	return name
+}

@@ -14,6 +14,15 @@ func (m *Metadata) Describe(t *Type) *schema.Type {
 	return m.described(t)
 }
 
+// DescribeAll returns the description of each type, by index.
+func (m *Metadata) DescribeAll() []*schema.Type {
+	types := make([]*schema.Type, len(m.Types))
+	for i, t := range m.Types {
+		types[i] = m.Describe(t)
+	}
+	return types
+}
+
 func (m *Metadata) described(t *Type) *schema.Type {
 	if t.Index < 0 {
 		return &schema.Type{Name: t.Name}

@@ -52,3 +52,36 @@ func cutType(descriptor string) (name, rest string, ok bool) {
 	}
 	return name + strings.Repeat("[]", len(descriptor)-len(element)), rest, ok
 }
+
+// InternalClass undoes [Class]. A name that is in the JVM's form already stays as it is.
+func InternalClass(name string) string {
+	switch {
+	case strings.HasSuffix(name, "[]"):
+		return typeDescriptor(name)
+	case strings.Contains(name, "/"):
+		return name
+	}
+	return strings.ReplaceAll(name, ".", "/")
+}
+
+// Descriptor turns "int, java.lang.String" into the descriptor of a method that takes those and returns nothing.
+func Descriptor(parameters string) string {
+	descriptor := "("
+	for parameter := range strings.SplitSeq(parameters, ",") {
+		if parameter = strings.TrimSpace(parameter); parameter != "" {
+			descriptor += typeDescriptor(parameter)
+		}
+	}
+	return descriptor + ")V"
+}
+
+func typeDescriptor(name string) string {
+	element := strings.TrimRight(name, "[]")
+	dimensions := strings.Repeat("[", strings.Count(name[len(element):], "["))
+	for code, primitive := range primitives {
+		if primitive == element {
+			return dimensions + string(code)
+		}
+	}
+	return dimensions + "L" + strings.ReplaceAll(element, ".", "/") + ";"
+}

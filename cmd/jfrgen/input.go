@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/eventtext"
+	"github.com/jfrkit/jfrkit/internal/format/unpack"
+	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/jfrwriter"
+)
+
+// convert writes the recording that the text in j.input describes.
+func (j *job) convert() error {
+	options := eventtext.Options{JDK: j.JDK, DeclareAll: true}
+	if j.types != "" {
+		var err error
+		if options.Types, err = readTypes(j.types); err != nil {
+			return err
+		}
+	}
+	input, closeInput, err := openSeekable(j.input)
+	if err != nil {
+		return about(j.input, err)
+	}
+	defer closeInput()
+	text, err := eventtext.Survey(input, options)
+	if errors.Is(err, unpack.ErrRecording) {
+		err = fmt.Errorf("%w: print it with jfrdump print --jsonl --stack-depth all", err)
+	}
+	if err != nil {
+		return about(j.input, err)
+	}
+
+	start := text.Start(virtualStart)
+	err = cli.WriteCompressed(j.output, []string{j.input, j.types}, func(out io.Writer) error {
+		return j.damaging(out, func(out io.Writer) error {
+			w, err := jfrwriter.NewWriter(out, &jfrwriter.Options{ChunkBytes: int(j.chunkSize), Start: start, Zone: start.Location()})
+			if err != nil {
+				return err
+			}
+			// After a mistake the writer is not closed, which would send the events before it down a pipe.
+			if err := text.Write(w); err != nil {
+				if _, aboutOutput := errors.AsType[*fs.PathError](err); aboutOutput {
+					return cmp.Or(w.Close(), err)
+				}
+				return about(j.input, err)
+			}
+			return w.Close()
+		})
+	})
+	if err == nil {
+		for _, note := range text.Notes {
+			cli.Note("jfrgen", cli.DisplayName(j.input)+": "+note)
+		}
+	}
+	return err
+}
+
+// about makes err name the input once.
+func about(name string, err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == name {
+		err = e.Err
+	}
+	return fmt.Errorf("%s: %w", cli.DisplayName(name), err)
+}
+
+// readTypes goes on past damage, since the types of a cut recording are as good as any.
+func readTypes(name string) (*eventtext.Recorded, error) {
+	r, err := jfrreader.Open(name, &jfrreader.Options{OnDamage: func(*jfrreader.FormatError) error { return nil }})
+	if _, isPath := errors.AsType[*fs.PathError](err); isPath {
+		return nil, about(name, err)
+	} else if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return eventtext.ReadTypes(r)
+}
+
+// openSeekable opens the named text so that it can be read twice. A pipe is kept in a temporary file.
+func openSeekable(name string) (_ io.ReadSeeker, release func(), err error) {
+	f := os.Stdin
+	if name != "-" {
+		if f, err = os.Open(name); err != nil {
+			return nil, nil, err
+		}
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return f, func() { f.Close() }, nil
+		}
+		defer f.Close()
+	}
+	temp, err := os.CreateTemp("", "jfrgen-")
+	if err != nil {
+		return nil, nil, err
+	}
+	remove := func() {
+		temp.Close()
+		os.Remove(temp.Name())
+	}
+	cancel := cli.OnInterrupt(remove)
+	release = func() {
+		cancel()
+		remove()
+	}
+	if _, err := io.Copy(temp, f); err != nil {
+		release()
+		return nil, nil, err
+	}
+	return temp, release, nil
+}

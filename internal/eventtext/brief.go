@@ -1,0 +1,105 @@
+package eventtext
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/javaname"
+	"github.com/jfrkit/jfrkit/internal/query/value"
+	"github.com/jfrkit/jfrkit/jfrwriter"
+	"github.com/jfrkit/jfrkit/schema"
+)
+
+// brief converts the forms that spare a person from writing out a struct: a name, or an array of frames.
+func (c *converter) brief(t *wire.Type, n *node) (any, error) {
+	if frames := t.Field("frames"); t.Modern == value.StackTraceType && frames != nil {
+		if n.kind != kindArray {
+			return nil, wrong(n, `it is %v; want an array of frames such as ["com.acme.Ledger.post:42"]`, n)
+		}
+		v, err := c.value(frames, n)
+		return jfrwriter.Fields{"frames": v}, err
+	}
+	switch {
+	case n.kind != kindString:
+	case t.Modern == value.ThreadType:
+		return c.threads.named(t, n.text), nil
+	case t.Modern == value.ClassType:
+		return schema.Class{Name: javaname.InternalClass(n.text)}, nil
+	case t.Modern == value.StackFrameType, t.Modern == value.MethodType:
+		return frame(n)
+	case value.Named(t) && t.Modern == "jdk.types.Package":
+		return jfrwriter.Fields{"name": strings.ReplaceAll(n.text, ".", "/")}, nil
+	case value.Named(t):
+		return jfrwriter.Fields{"name": n.text}, nil
+	}
+	if value.Named(t) || t.Modern == value.StackFrameType {
+		return nil, wrong(n, "it is %v; want a name, or an object", n)
+	}
+	return nil, wrong(n, "it is %v; want an object with fields of %s, which has %s", n, t.Name, strings.Join(fieldNames(t), ", "))
+}
+
+// briefFrame matches class.method, then perhaps parameters with what follows them, then perhaps the line.
+var briefFrame = regexp.MustCompile(`^([^\s():]+)\.([^\s().:]+)(\([^():]*\)[^\s():]*)?(?:(?::|\s+line:\s*)(\d{1,9}))?$`)
+
+// frame reads "com.acme.Ledger.post:42". The method may have parameters, as "(int, String)" or "(I)V".
+func frame(n *node) (any, error) {
+	parts := briefFrame.FindStringSubmatch(n.text)
+	if parts == nil {
+		return nil, wrong(n, `it is %v; want a method such as "com.acme.Ledger.post", "com.acme.Ledger.post:42" or "com.acme.Ledger.post(int, String):42"`, n)
+	}
+	f := schema.Frame{Class: javaname.InternalClass(parts[1]), Method: parts[2], Descriptor: parts[3], Type: "Interpreted", Line: -1}
+	if parameters, ok := strings.CutSuffix(f.Descriptor, ")"); ok {
+		f.Descriptor = javaname.Descriptor(parameters[1:])
+	}
+	if line, err := strconv.ParseInt(parts[4], 10, 32); err == nil {
+		f.Line = int32(line)
+	}
+	return f, nil
+}
+
+// threads gives each name one thread. Tools tell threads apart by their IDs, so a name alone is not enough.
+type threads struct {
+	byName  map[threadName]any
+	ids     map[string]int64
+	highest int64 // of all IDs so far
+}
+
+type threadName struct {
+	t    *wire.Type
+	name string
+}
+
+// mostThreads bounds the printed threads that are remembered, since a JVM can have millions of virtual ones.
+const mostThreads = 1 << 14
+
+func newThreads() *threads {
+	return &threads{byName: make(map[threadName]any), ids: make(map[string]int64)}
+}
+
+// add remembers a thread that was written out, so that a line added to printed text can name it.
+func (ts *threads) add(t *wire.Type, values jfrwriter.Fields) {
+	javaName, _ := values["javaName"].(string)
+	osName, _ := values["osName"].(string)
+	if key := (threadName{t, cmp.Or(javaName, osName)}); ts.byName[key] == nil && len(ts.byName) < mostThreads {
+		ts.byName[key] = values
+	}
+	for _, field := range [...]string{"osThreadId", "javaThreadId"} {
+		if id, _ := values[field].(uint64); id < 1<<62 {
+			ts.highest = max(ts.highest, int64(id))
+		}
+	}
+}
+
+func (ts *threads) named(t *wire.Type, name string) any {
+	if printed := ts.byName[threadName{t, name}]; printed != nil {
+		return printed
+	}
+	if ts.ids[name] == 0 {
+		ts.highest++
+		ts.ids[name] = ts.highest
+	}
+	return schema.Thread{OSName: name, OSThreadID: ts.ids[name], JavaName: name, JavaThreadID: ts.ids[name], Group: "main"}
+}

@@ -1,0 +1,119 @@
+package eventtext_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/testing/readtest"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
+	"github.com/jfrkit/jfrkit/jfrwriter"
+)
+
+var everyRecording = flag.Bool("all", false, "take every shared recording through text and through a copy, and have the JDK judge each")
+
+// usualRecordings are those that every run takes: each release, a leak profile, joined files and other producers.
+var usualRecordings = []string{
+	"gc/jdk08-g1-steady.jfr", "gc/jdk11-g1-steady.jfr", "gc/jdk17-serial-systemgc.jfr", "gc/jdk25-zgc-steady.jfr",
+	"problems/leak-serial.jfr.gz", "public/9u0.jfr", "public/jdk15.jfr", "public/char_attribute.jfr", "public/nativemem.jfr.gz",
+}
+
+func sharedRecordings(t *testing.T) (paths []string) {
+	patterns := usualRecordings
+	if *everyRecording {
+		patterns = []string{"gc/*.jfr", "problems/*.jfr.gz"}
+		for row := range strings.Lines(string(testenv.ReadFile(t, testenv.Shared(t, "recordings/public/index.tsv")))) {
+			if cells := strings.Split(row, "\t"); cells[6] == "yes" {
+				patterns = append(patterns, "public/"+cells[0])
+			}
+		}
+	}
+	for _, pattern := range patterns {
+		paths = append(paths, testenv.SharedGlob(t, "recordings/"+pattern)...)
+	}
+	return paths
+}
+
+func TestJDKSeesTheSameEventsAfterTextAndAfterCopy(t *testing.T) {
+	testenv.JDK(t, 25, "jfr")
+	for _, path := range sharedRecordings(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			original := testenv.Unpacked(t, path)
+			// JDK 25 reads all of a file by its first chunk's clock and zone, which is wrong for other people's joined files.
+			isPublic := filepath.Base(filepath.Dir(path)) == "public"
+			want := seenByJDK(t, original, isPublic)
+			if len(want) == 0 {
+				t.Fatal("the JDK sees no events")
+			}
+			compare(t, "the copy", want, seenByJDK(t, copied(t, original), isPublic))
+			if isPublic && len(chunks(original)) > 1 {
+				return // a text has one zone
+			}
+			viaText, notes := converted(t, lines(t, original), typesOf(t, original))
+			if notes != "" {
+				t.Errorf("notes: %s", notes)
+			}
+			compare(t, "the text", want, seenByJDK(t, viaText, false))
+		})
+	}
+}
+
+func copied(t *testing.T, original []byte) []byte {
+	var out bytes.Buffer
+	w, err := jfrwriter.NewWriter(&out, nil)
+	must(t, err)
+	c := w.NewCopier(nil)
+	for e, err := range readtest.Bytes(t, original).Events() {
+		must(t, err)
+		must(t, c.Copy(e, nil))
+	}
+	must(t, w.Close())
+	return out.Bytes()
+}
+
+func chunks(recording []byte) (all [][]byte) {
+	for len(recording) > 0 {
+		size := wire.ParseHeader(recording).Size
+		all, recording = append(all, recording[:size]), recording[size:]
+	}
+	return all
+}
+
+// seenByJDK counts the events that JDK 25 prints, by their text.
+func seenByJDK(t *testing.T, recording []byte, chunkByChunk bool) map[string]int {
+	parts, events := [][]byte{recording}, make(map[string]int)
+	if chunkByChunk {
+		parts = chunks(recording)
+	}
+	for _, part := range parts {
+		document := string(testenv.JFR(t, 25, "print", "--json", "--stack-depth", "9999", saved(t, part)))
+		for _, event := range strings.Split(document, "\n      \"type\": ")[1:] {
+			event, _, _ = strings.Cut(event, "\n    }")
+			events[event]++
+		}
+	}
+	return events
+}
+
+func compare(t *testing.T, what string, want, got map[string]int) {
+	t.Helper()
+	if maps.Equal(want, got) {
+		return
+	}
+	firstExtra := func(a, b map[string]int) string {
+		for _, event := range slices.Sorted(maps.Keys(a)) {
+			if a[event] > b[event] {
+				return fmt.Sprintf("%.1500s", event)
+			}
+		}
+		return "nothing"
+	}
+	t.Errorf("%s lacks %s\nand has instead %s", what, firstExtra(want, got), firstExtra(got, want))
+}
