@@ -70,10 +70,10 @@ func (w *Writer) NewCopier(edits *Edits) *Copier {
 //
 //	c.Copy(e, jfrwriter.Fields{"stackTrace": nil, "eventThread": jfrwriter.Fields{"javaName": "anonymous"}})
 func (c *Copier) Copy(e jfrreader.Event, changes Fields) error {
-	from := open(e.Value())
-	if from.Loan == nil {
+	if e == (jfrreader.Event{}) {
 		return errors.New("jfrwriter: copy: the event is not from a reader")
 	}
+	from := open(e.Value())
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := c.sources.of(from.Loan)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -83,6 +85,14 @@ func record(t testing.TB, o *jfrwriter.Options, f func(*jfrwriter.Writer)) []byt
 	f(w)
 	must(t, w.Close())
 	return out.Bytes()
+}
+
+// save returns the path of a file that holds the recording.
+func save(t testing.TB, recording []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "test.jfr")
+	must(t, os.WriteFile(path, recording, 0o666))
+	return path
 }
 
 // headers returns the header of each chunk.

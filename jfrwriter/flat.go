@@ -2,11 +2,11 @@ package jfrwriter
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/format/encode"
+	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
@@ -102,7 +102,7 @@ func (e *encoder) namedFields(t *wire.Type, name string) {
 
 func (e *encoder) classFields(t *wire.Type, name string) {
 	isArray := strings.HasPrefix(name, "[")
-	if isArray && !e.allowNonPortable && !arrayName.MatchString(name) {
+	if !e.allowNonPortable && !jdkrule.IsClassName(name) {
 		e.fail(nonPortable(fmt.Sprintf("the class name %q is not a JVM array type such as \"[B\", so the JDK garbles it", name)))
 	}
 	slash := strings.LastIndexByte(name, '/')
@@ -170,7 +170,7 @@ func (e *encoder) methodFields(t *wire.Type, frame *schema.Frame) {
 	descriptor := frame.Descriptor
 	if descriptor == "" {
 		descriptor = "()V"
-	} else if !e.allowNonPortable && !methodDescriptor.MatchString(descriptor) {
+	} else if !e.allowNonPortable && !jdkrule.IsMethodDescriptor(descriptor) {
 		e.fail(nonPortable(fmt.Sprintf("%q is not a JVM method descriptor such as \"(I)V\", so the JDK cannot print it", descriptor)))
 	}
 	for i := range t.Fields {
@@ -226,11 +226,3 @@ func (e *encoder) flatNumber(f *wire.Field, n int64) {
 		e.zero(f)
 	}
 }
-
-// The JDK takes these apart to print them, and fails on what it does not expect.
-const fieldType = `\[*(?:[BCDFIJSZ]|L[^;]+;)`
-
-var (
-	arrayName        = regexp.MustCompile(`^` + fieldType + `$`)
-	methodDescriptor = regexp.MustCompile(`^\((?:` + fieldType + `)*\)[^)]*$`)
-)

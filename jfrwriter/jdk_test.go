@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -26,8 +24,7 @@ type jdkTool struct {
 }
 
 func eachJDK(t *testing.T, recording []byte, f func(*testing.T, jdkTool)) {
-	path := filepath.Join(t.TempDir(), "test.jfr")
-	must(t, os.WriteFile(path, recording, 0o600))
+	path := save(t, recording)
 	for _, version := range []int{17, 25} {
 		t.Run(fmt.Sprint("jdk", version), func(t *testing.T) { f(t, jdkTool{t, version, path}) })
 	}

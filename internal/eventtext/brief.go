@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/javaname"
 	"github.com/jfrkit/jfrkit/internal/query/value"
@@ -27,7 +28,10 @@ func (c *converter) brief(t *wire.Type, n *node) (any, error) {
 	case t.Modern == value.ThreadType:
 		return c.threads.named(t, n.text), nil
 	case t.Modern == value.ClassType:
-		return schema.Class{Name: javaname.InternalClass(n.text)}, nil
+		if name := javaname.InternalClass(n.text); jdkrule.IsClassName(name) {
+			return schema.Class{Name: name}, nil
+		}
+		return nil, wrong(n, `it is %v; want a class such as "com.acme.Ledger" or "byte[]"`, n)
 	case t.Modern == value.StackFrameType, t.Modern == value.MethodType:
 		return frame(n)
 	case value.Named(t) && t.Modern == "jdk.types.Package":
@@ -44,15 +48,20 @@ func (c *converter) brief(t *wire.Type, n *node) (any, error) {
 // briefFrame matches class.method, then perhaps parameters with what follows them, then perhaps the line.
 var briefFrame = regexp.MustCompile(`^([^\s():]+)\.([^\s().:]+)(\([^():]*\)[^\s():]*)?(?:(?::|\s+line:\s*)(\d{1,9}))?$`)
 
+const wantFrame = `it is %v; want a method such as "com.acme.Ledger.post", "com.acme.Ledger.post:42" or "com.acme.Ledger.post(int, String):42"`
+
 // frame reads "com.acme.Ledger.post:42". The method may have parameters, as "(int, String)" or "(I)V".
 func frame(n *node) (any, error) {
 	parts := briefFrame.FindStringSubmatch(n.text)
 	if parts == nil {
-		return nil, wrong(n, `it is %v; want a method such as "com.acme.Ledger.post", "com.acme.Ledger.post:42" or "com.acme.Ledger.post(int, String):42"`, n)
+		return nil, wrong(n, wantFrame, n)
 	}
 	f := schema.Frame{Class: javaname.InternalClass(parts[1]), Method: parts[2], Descriptor: parts[3], Type: "Interpreted", Line: -1}
 	if parameters, ok := strings.CutSuffix(f.Descriptor, ")"); ok {
 		f.Descriptor = javaname.Descriptor(parameters[1:])
+	}
+	if f.Descriptor != "" && !jdkrule.IsMethodDescriptor(f.Descriptor) || !jdkrule.IsClassName(f.Class) {
+		return nil, wrong(n, wantFrame, n)
 	}
 	if line, err := strconv.ParseInt(parts[4], 10, 32); err == nil {
 		f.Line = int32(line)
@@ -62,29 +71,24 @@ func frame(n *node) (any, error) {
 
 // threads gives each name one thread. Tools tell threads apart by their IDs, so a name alone is not enough.
 type threads struct {
-	byName  map[threadName]any
+	byName  map[string]jfrwriter.Fields
 	ids     map[string]int64
 	highest int64 // of all IDs so far
-}
-
-type threadName struct {
-	t    *wire.Type
-	name string
 }
 
 // mostThreads bounds the printed threads that are remembered, since a JVM can have millions of virtual ones.
 const mostThreads = 1 << 14
 
 func newThreads() *threads {
-	return &threads{byName: make(map[threadName]any), ids: make(map[string]int64)}
+	return &threads{byName: make(map[string]jfrwriter.Fields), ids: make(map[string]int64)}
 }
 
 // add remembers a thread that was written out, so that a line added to printed text can name it.
-func (ts *threads) add(t *wire.Type, values jfrwriter.Fields) {
+func (ts *threads) add(values jfrwriter.Fields) {
 	javaName, _ := values["javaName"].(string)
 	osName, _ := values["osName"].(string)
-	if key := (threadName{t, cmp.Or(javaName, osName)}); ts.byName[key] == nil && len(ts.byName) < mostThreads {
-		ts.byName[key] = values
+	if len(ts.byName) < mostThreads {
+		ts.byName[cmp.Or(javaName, osName)] = values
 	}
 	for _, field := range [...]string{"osThreadId", "javaThreadId"} {
 		if id, _ := values[field].(uint64); id < 1<<62 {
@@ -94,7 +98,7 @@ func (ts *threads) add(t *wire.Type, values jfrwriter.Fields) {
 }
 
 func (ts *threads) named(t *wire.Type, name string) any {
-	if printed := ts.byName[threadName{t, name}]; printed != nil {
+	if printed := ts.byName[name]; len(printed) == len(t.Fields) { // else it is of another release
 		return printed
 	}
 	if ts.ids[name] == 0 {

@@ -83,6 +83,8 @@ func (c *converter) complete(t *wire.Type, n *node, values jfrwriter.Fields) err
 			values[f.Name] = c.start
 		case t.Modern == value.MethodType && f.Name == "descriptor": // the JDK cannot print a method without one
 			values[f.Name] = "()V"
+		case t.Modern == "jdk.types.Reference" && f.Name == "object": // nor a leak's chain without each link
+			values[f.Name] = jfrwriter.Fields{}
 		case t.Modern == value.StackFrameType && f.Name == "method":
 			return wrong(n, `the frame has no "method", so the JDK could not print it`)
 		}
@@ -158,7 +160,7 @@ func (c *converter) structure(t *wire.Type, n *node) (any, error) {
 	if err == nil && c.omitted == before {
 		switch t.Modern {
 		case value.ThreadType:
-			c.threads.add(t, values)
+			c.threads.add(values)
 		case value.StackTraceType:
 			c.stacks.add(n)
 		}

@@ -1,10 +1,14 @@
 package eventtext_test
 
 import (
+	"bufio"
 	"bytes"
+	"crypto/sha256"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,8 +57,8 @@ func TestJDKSeesTheSameEventsAfterTextAndAfterCopy(t *testing.T) {
 				t.Fatal("the JDK sees no events")
 			}
 			compare(t, "the copy", want, seenByJDK(t, copied(t, original), isPublic))
-			if isPublic && len(chunks(original)) > 1 {
-				return // a text has one zone
+			if isPublic && (len(chunks(original)) > 1 || len(original) > 1<<20) {
+				return // a text has one zone, and that of a large profile would not fit in memory
 			}
 			viaText, notes := converted(t, lines(t, original), typesOf(t, original))
 			if notes != "" {
@@ -86,18 +90,34 @@ func chunks(recording []byte) (all [][]byte) {
 	return all
 }
 
-// seenByJDK counts the events that JDK 25 prints, by their text.
+// seenByJDK counts the events that JDK 25 prints, by how their text begins and a hash of all of it.
 func seenByJDK(t *testing.T, recording []byte, chunkByChunk bool) map[string]int {
 	parts, events := [][]byte{recording}, make(map[string]int)
 	if chunkByChunk {
 		parts = chunks(recording)
 	}
 	for _, part := range parts {
-		document := string(testenv.JFR(t, 25, "print", "--json", "--stack-depth", "9999", saved(t, part)))
-		for _, event := range strings.Split(document, "\n      \"type\": ")[1:] {
-			event, _, _ = strings.Cut(event, "\n    }")
-			events[event]++
+		// With whole stacks the text can take gigabytes.
+		jfr := exec.CommandContext(t.Context(), testenv.JDK(t, 25, "jfr"), "-J-XX:+UseSerialGC", "print", "--json", "--stack-depth", "9999", saved(t, part))
+		jfr.Stderr = t.Output()
+		out, err := jfr.StdoutPipe()
+		must(t, err)
+		must(t, jfr.Start())
+		var event []byte
+		for lines := bufio.NewReader(out); ; {
+			line, err := lines.ReadSlice('\n')
+			if bytes.HasPrefix(line, []byte("    }")) {
+				_, text, _ := bytes.Cut(event, []byte(`"type": `))
+				events[fmt.Sprintf("%.600s... %x", text, sha256.Sum256(text))]++
+				event = event[:0]
+			} else {
+				event = append(event, line...)
+			}
+			if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+				break
+			}
 		}
+		must(t, jfr.Wait())
 	}
 	return events
 }
@@ -110,7 +130,7 @@ func compare(t *testing.T, what string, want, got map[string]int) {
 	firstExtra := func(a, b map[string]int) string {
 		for _, event := range slices.Sorted(maps.Keys(a)) {
 			if a[event] > b[event] {
-				return fmt.Sprintf("%.1500s", event)
+				return event
 			}
 		}
 		return "nothing"

@@ -64,7 +64,7 @@ func (g *graph) expand() error {
 			if f.Type == nil {
 				return fmt.Errorf("the field %s of %s has no type", f.Name, n.Name)
 			}
-			n.fields = append(n.fields, member{g.use(f.Type), g.notes(f.Annotations)})
+			n.fields = append(n.fields, member{g.use(typeOf(f)), g.notes(f.Annotations)})
 		}
 		for _, s := range n.Settings {
 			if s.Type == nil {
@@ -75,6 +75,19 @@ func (g *graph) expand() error {
 		n.notes = g.notes(n.Annotations)
 	}
 	return nil
+}
+
+// typeOf returns the type to declare for f. The JDK reads a simple wrapper that is not pooled only if the
+// hashes of the IDs happen to put it before its user. What it wraps has the same bytes, and looks the same.
+func typeOf(f schema.Field) *schema.Type {
+	if t := f.Type; t.Simple && !f.Pooled && len(t.Fields) == 1 {
+		inner := t.Fields[0]
+		hasUnit := slices.ContainsFunc(inner.Annotations, func(a schema.Annotation) bool { return slices.Contains(unitAnnotations, a.Name) })
+		if inner.Type != nil && !inner.Array && !inner.Pooled && !hasUnit {
+			return inner.Type
+		}
+	}
+	return f.Type
 }
 
 // hashLayouts gives each type a hash of its own fields, and then mixes in the hashes of their types

@@ -4,6 +4,7 @@ package jdkrule
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -45,6 +46,22 @@ func EventName(name string) string {
 func startsIdentifier(r rune) bool {
 	return unicode.In(r, unicode.L, unicode.Nl, unicode.Sc, unicode.Pc)
 }
+
+// The JDK takes these apart to print them, and fails on what it does not expect.
+const fieldType = `\[*(?:[BCDFIJSZ]|L[^;]+;)`
+
+var (
+	arrayName        = regexp.MustCompile(`^` + fieldType + `$`)
+	methodDescriptor = regexp.MustCompile(`^\((?:` + fieldType + `)*\)[^)]*$`)
+)
+
+// IsClassName reports whether the JDK prints name rightly. Only that of an array has a form to keep to.
+func IsClassName(name string) bool {
+	return !strings.HasPrefix(name, "[") || arrayName.MatchString(name)
+}
+
+// IsMethodDescriptor reports whether the JDK can print a method that has this descriptor.
+func IsMethodDescriptor(descriptor string) bool { return methodDescriptor.MatchString(descriptor) }
 
 // ClassOf returns the type that a field, setting or annotation refers to, or nil if it is not declared.
 func ClassOf(m *wire.Metadata, e *wire.Element) *wire.Type {

@@ -44,8 +44,8 @@ func (m *Memo[V]) Get(b []byte, p, n int) V {
 	k3 := le.Uint64(raw[24:])&mask[3] | uint64(n)<<56
 	e := &m.short[(k0+3*k1+5*k2)*0x9e3779b97f4a7c15>>(64-shortBits)]
 	if e.key[0] != k0 || e.key[1] != k1 || e.key[2] != k2 || e.key[3] != k3 {
-		e.key = [4]uint64{k0, k1, k2, k3}
 		e.value = m.getLong(b, p, n) // the map keeps two values that share a slot from being decoded over and over
+		e.key = [4]uint64{k0, k1, k2, k3}
 	}
 	return e.value
 }

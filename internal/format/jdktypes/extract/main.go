@@ -66,7 +66,7 @@ func record(release string) ([]byte, error) {
 }
 
 // tidy returns a metadata record of the types without their descriptions. The JVM's order, and its
-// IDs for all but events, vary from run to run, so those are replaced to keep the result the same.
+// IDs for all but events, vary from run to run, so those are replaced.
 func tidy(meta *wire.Metadata) ([]byte, error) {
 	types, byName := meta.DescribeAll(), make(map[string]*schema.Type)
 	isDescription := func(a schema.Annotation) bool { return a.Name == declare.Description }
