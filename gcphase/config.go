@@ -21,7 +21,7 @@ const (
 // A Config describes a run. The zero value is 50 collections of JDK 25's G1.
 type Config struct {
 	Collector Collector // G1 by default
-	JDK       int       // whose phases, names and quirks to use: 12, 17 or 25, the default
+	JDK       int       // whose phases, names and quirks to use: 12, 17, 21 or 25, the default
 	Scenario  Scenario  // Steady by default
 
 	Workers int // from 1 to 256; 4 by default
@@ -76,8 +76,8 @@ func (c Config) Validate() error {
 	switch {
 	case c.Collector != G1 && c.Collector != Shenandoah:
 		return fmt.Errorf("gcphase: unknown collector %q: want %s or %s", c.Collector, G1, Shenandoah)
-	case !slices.Contains([]int{12, 17, 25}, c.JDK):
-		return fmt.Errorf("gcphase: unknown JDK %d: want 12, 17 or 25", c.JDK)
+	case !slices.Contains([]int{12, 17, 21, 25}, c.JDK):
+		return fmt.Errorf("gcphase: unknown JDK %d: want 12, 17, 21 or 25", c.JDK)
 	case !slices.Contains(Scenarios(), c.Scenario):
 		var names []string
 		for _, s := range Scenarios() {

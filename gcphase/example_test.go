@@ -54,6 +54,6 @@ func ExampleRun_bySize() {
 }
 
 func ExampleConfig_Validate() {
-	fmt.Println(gcphase.Config{JDK: 21}.Validate())
-	// Output: gcphase: unknown JDK 21: want 12, 17 or 25
+	fmt.Println(gcphase.Config{JDK: 11}.Validate())
+	// Output: gcphase: unknown JDK 11: want 12, 17, 21 or 25
 }

@@ -184,6 +184,7 @@ func TestHeapSurvivesEveryScenario(t *testing.T) {
 		{JDK: 17, Collections: 24},
 		{JDK: 25, Collections: 24, Workers: 16},
 		{JDK: 12, Collections: 6, Scenario: EvacuationFailure},
+		{JDK: 21, Collections: 6, Scenario: EvacuationFailure},
 		{JDK: 25, Collections: 6, Scenario: EvacuationFailure},
 		// One worker cannot keep up, so cycles degenerate.
 		{Collector: Shenandoah, Collections: 4, Workers: 1},

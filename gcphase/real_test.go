@@ -1,8 +1,13 @@
 package gcphase
 
 import (
+	"bytes"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/jfrkit/jfrkit/internal/testing/gctest"
 	"github.com/jfrkit/jfrkit/internal/testing/readtest"
@@ -29,6 +34,9 @@ func (s *pauseShape) add(p *timeline.Pause) {
 		var path []string
 		for _, span := range spans {
 			name := span.Name
+			if name == "MergeER" || name == "EagerlyReclaimHumongousObjects" {
+				continue // the engine has no humongous objects
+			}
 			if span.Round == timeline.Optional {
 				name = "optional " + name
 			}
@@ -120,18 +128,110 @@ func TestPausesHaveTheShapeOfRealOnes(t *testing.T) {
 	t.Run("17,failed", func(t *testing.T) {
 		agree(t, gctest.Read(t, testenv.Shared(t, "recordings/gc/jdk17-g1-evacfail.jfr")), Config{JDK: 17, Scenario: EvacuationFailure}, failed)
 	})
+	t.Run("21,young", func(t *testing.T) {
+		agree(t, gctest.Read(t, testenv.Shared(t, "recordings/gc/jdk21-g1-cards.jfr")), Config{JDK: 21}, ofKind(timeline.Young))
+	})
+	for kind, further := range map[timeline.Kind][]string{
+		timeline.ConcurrentStart: nil, timeline.Remark: nil, timeline.Cleanup: nil, timeline.PrepareMixed: nil, timeline.Full: nil,
+		timeline.Mixed: {"optional OptMergeRS", "optional OptScanHR", "optional OptCodeRoots", "optional OptObjCopy", "optional Termination"},
+	} {
+		t.Run("21,"+string(kind), func(t *testing.T) {
+			agree(t, gctest.Read(t, testenv.Shared(t, "recordings/gc/jdk21-g1-humongous.jfr")), Config{JDK: 21}, ofKind(kind), further...)
+		})
+	}
 	t.Run("12,young", func(t *testing.T) {
 		agree(t, gctest.Read(t, testenv.Shared(t, "recordings/public/metadata_new.jfr")), Config{JDK: 12, AOT: true, StringDedup: true}, ofKind(timeline.Young),
 			"ExtRootScan/AOTCodeRoots", "ExtRootScan/WaitForStrongCLD", "ExtRootScan/WeakCLDRoots", "ScanRS", "StringDedupQueueFixup", "StringDedupTableFixup")
 	})
 }
 
+// The shared recordings of JDK 21 have no evacuation failure, and none is of Shenandoah.
+func TestPausesHaveTheShapeOfARunningJDK21(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs JVMs")
+	}
+	dir := t.TempDir()
+	testenv.Run(t, testenv.JDK(t, 21, "javac"), "-d", dir, filepath.Join(testenv.Root(), "testdata", "workloads", "Workload.java"))
+	recordJVM := func(t *testing.T, args string) string {
+		path := filepath.Join(t.TempDir(), "run.jfr")
+		testenv.Run(t, testenv.JDK(t, 21, "java"), append([]string{
+			"-cp", dir, "-XX:ParallelGCThreads=4", "-XX:StartFlightRecording=filename=" + path,
+		}, strings.Fields(args)...)...)
+		return path
+	}
+	t.Run("failed", func(t *testing.T) {
+		// A young generation of half the heap cannot be copied once the other half is full.
+		path := recordJVM(t, "-XX:+UseG1GC -XX:-UseDynamicNumberOfGCThreads -Xms64m -Xmx64m -Xmn32m Workload evacfail 20")
+		agree(t, gctest.Read(t, path), Config{JDK: 21, Scenario: EvacuationFailure}, failed)
+	})
+	t.Run("shenandoah", func(t *testing.T) {
+		path := recordJVM(t, "-XX:+UseShenandoahGC -Xms128m -Xmx128m Workload systemgc 300")
+		c := Config{JDK: 21, Collector: Shenandoah, Collections: 8, HeapBytes: 2 << 20}
+		agree(t, gctest.Read(t, path), c, ofKind(timeline.Other))
+
+		recording, _ := generate(t, c)
+		ours, theirs := firstCycle(t, readtest.Bytes(t, recording)), firstCycle(t, readtest.File(t, path))
+		if shared := slices.DeleteFunc(theirs, func(name string) bool { return !slices.Contains(ours, name) }); !slices.Equal(ours, shared) {
+			t.Errorf("our concurrent phases are\n%q, and the JVM's of those names\n%q", ours, shared)
+		}
+	})
+}
+
+// firstCycle returns the names of the concurrent phases in the first Shenandoah
+// cycle that ran to its end, as the control thread records them.
+func firstCycle(t *testing.T, r *jfrreader.Reader) []string {
+	type phase struct {
+		StartTime   time.Time
+		EventThread *schema.Thread
+		GCID        uint32
+		Name        string
+	}
+	phases := events[phase](t, r, "jdk.GCPhaseConcurrent")
+	slices.SortFunc(phases, func(a, b phase) int { return a.StartTime.Compare(b.StartTime) })
+	cycles := make(map[uint32][]string)
+	for _, p := range phases {
+		if p.EventThread.Name() != "Shenandoah Control Thread" {
+			continue
+		}
+		names := append(cycles[p.GCID], p.Name)
+		if names[0] == "Concurrent reset" && slices.Contains(names, "Concurrent update references") && p.Name == "Concurrent cleanup" {
+			return names
+		}
+		cycles[p.GCID] = names
+	}
+	t.Fatalf("no cycle is whole: %v", cycles)
+	return nil
+}
+
+func TestLogHasTheLinesOfJDK21(t *testing.T) {
+	// titles returns how the lines of young pauses start: the indentation, and the words before the colon.
+	titles := func(log []byte) map[string]bool {
+		found := make(map[string]bool)
+		for _, m := range regexp.MustCompile(`(?m)\[gc,phases *\] GC\(\d+\)( +[A-Z][^:\n]*)(?: \(ms\): |: [\d.]+ms)`).FindAllSubmatch(log, -1) {
+			found[string(m[1])] = true
+		}
+		return found
+	}
+	want := titles(testenv.ReadFile(t, testenv.Shared(t, "recordings/gc/jdk21-g1-humongous.log")))
+	var log bytes.Buffer
+	generate(t, Config{JDK: 21, HeapBytes: minHeap, Collections: 24, Log: &log})
+	got := titles(log.Bytes())
+	for title := range got {
+		if !want[title] && !strings.Contains(title, "Optional") {
+			t.Errorf("the JVM logs no %q", title)
+		}
+	}
+	if len(got) < len(want)*3/4 {
+		t.Errorf("%d of the JVM's %d titles", len(got), len(want))
+	}
+}
+
 func TestJDK12RepeatsTheEventsOfFreeing(t *testing.T) {
 	recording, account := generate(t, Config{JDK: 12, HeapBytes: minHeap, Collections: 1})
-	events, distinct := 0, 0
+	written, distinct := 0, 0
 	for e, err := range jfrreader.All[schema.EventGCPhaseParallel](readtest.Bytes(t, recording)) {
 		if must(t, err); e.Name == "YoungFreeCSet" {
-			events++
+			written++
 		}
 	}
 	for _, s := range account[0].Pauses[0].Spans {
@@ -139,7 +239,7 @@ func TestJDK12RepeatsTheEventsOfFreeing(t *testing.T) {
 			distinct++
 		}
 	}
-	if events != 32 || distinct > 4 {
-		t.Errorf("%d events, %d of them distinct; want one for each of 32 regions, and at most one distinct for each worker", events, distinct)
+	if written != 32 || distinct > 4 {
+		t.Errorf("%d events, %d of them distinct; want one for each of 32 regions, and at most one distinct for each worker", written, distinct)
 	}
 }

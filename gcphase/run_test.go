@@ -22,7 +22,7 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-var jdks = []int{12, 17, 25}
+var jdks = []int{12, 17, 21, 25}
 
 var must = testenv.Must
 
@@ -60,6 +60,16 @@ func decode(t testing.TB, recording []byte) (collections []*timeline.Collection)
 	return collections
 }
 
+// events returns the events of one type, in the order of the file.
+func events[T any](t testing.TB, r *jfrreader.Reader, name string) (all []T) {
+	t.Helper()
+	for e, err := range jfrreader.All[T](r, name) {
+		must(t, err)
+		all = append(all, e)
+	}
+	return all
+}
+
 func describe(c Config) string {
 	c = c.withDefaults()
 	return fmt.Sprintf("%s,%d,%s,workers=%d,realtime=%t", c.Collector, c.JDK, c.Scenario, c.Workers, c.RealTime)
@@ -70,10 +80,12 @@ func everyKind() []Config {
 	configs := []Config{
 		{JDK: 12, AOT: true, StringDedup: true, Collections: 24},
 		{JDK: 17, Workers: 3, Collections: 24},
+		{JDK: 21, Collections: 24},
 		{JDK: 25, Workers: 1, Collections: 24, Samples: true},
 		{JDK: 25, Workers: 5, Collections: 45},
 		{JDK: 12, Scenario: EvacuationFailure, NoHotCardCache: true},
 		{JDK: 17, Scenario: EvacuationFailure},
+		{JDK: 21, Scenario: EvacuationFailure},
 		{JDK: 25, Scenario: EvacuationFailure},
 		{JDK: 17, Scenario: ReferenceProcessing, Workers: 2, Collections: 2, HeapBytes: 16 << 20},
 		{Collector: Shenandoah, JDK: 17},
@@ -230,7 +242,7 @@ func TestFailureToWriteEndsTheRun(t *testing.T) {
 func TestValidate(t *testing.T) {
 	for want, c := range map[string]Config{
 		"want g1 or shenandoah":            {Collector: "zgc"},
-		"want 12, 17 or 25":                {JDK: 21},
+		"want 12, 17, 21 or 25":            {JDK: 11},
 		"want one of steady, serial-copy,": {Scenario: "unknown"},
 		"want 1 to 256":                    {Workers: -1},
 		"want 1MiB to 1GiB":                {HeapBytes: 1000},

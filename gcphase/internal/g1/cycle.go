@@ -114,6 +114,7 @@ func (c *collector) finishMarking(p *record.Pause, prefix, unloading string) {
 func (c *collector) remark(p *record.Pause) {
 	p.Level("Finalize Marking", func() { c.marker.Complete(nil, vm.Unrecorded) })
 	c.finishMarking(p, "", "Class Unloading")
+	p.Level("Flush Task Caches", func() { c.Main().Charge(cost.Of(len(c.workers), cost.Thread)) })
 	p.Level("Update Remembered Set Tracking Before Rebuild", func() {
 		c.Heap.Seal(heap.Old) // a candidate must not grow
 		for _, r := range c.Survey(isOld) {
@@ -124,6 +125,7 @@ func (c *collector) remark(p *record.Pause) {
 		c.Heap.Unscrubbed = true
 		c.Reclaim(func(r *heap.Region) bool { return isOld(r) && r.Live() == 0 })
 	})
+	p.Level("Report Object Count", func() {}) // HotSpot records this step even when it counts nothing
 }
 
 // scrub overwrites the dead objects of a region, and adds the references of the others to the remembered sets.

@@ -1,6 +1,10 @@
 package g1
 
-import "github.com/jfrkit/jfrkit/gcphase/internal/record"
+import (
+	"slices"
+
+	"github.com/jfrkit/jfrkit/gcphase/internal/record"
+)
 
 // A jdk is how one release arranges, names and logs the collector's work.
 type jdk struct {
@@ -37,10 +41,14 @@ func newJDK(release int, o Options) *jdk {
 		j.stages = j.stages17()
 	default:
 		j.hotCardCache, j.untimedCodeRoot = false, true
-		j.decimals, j.failureSuffix = "%4.2f", " (Evacuation Failure: Allocation)"
+		j.decimals = "%4.2f"
 		j.prepareName, j.resetName = "Phase 2: Prepare compaction", "Phase 5: Reset Metadata"
 		j.clearsLast, j.rebuildName = true, "Concurrent Rebuild Remembered Sets and Scrub Regions"
-		j.stages = j.stages25()
+		if release == 21 {
+			j.stages, j.failureSuffix = j.stages21(), " (Evacuation Failure)"
+		} else {
+			j.stages, j.failureSuffix = j.stages25(), " (Evacuation Failure: Allocation)"
+		}
 	}
 	return j
 }
@@ -126,7 +134,21 @@ func (j *jdk) stages17() []*stage {
 	}
 }
 
+func (j *jdk) stages21() []*stage {
+	return j.stagesSince21("", restoreRetainedRegions,
+		&step{phase: restoreMarks, run: (*worker).restoreHeaders, when: (*collector).failed},
+		&step{phase: clearRetainedBitmaps, run: bookkeepRegions, when: func(c *collector) bool { return c.failed() && !c.startsMarking() }})
+}
+
 func (j *jdk) stages25() []*stage {
+	return j.stagesSince21("Prepare Concurrent Start", restoreFailedRegions,
+		&step{phase: resetPartialArrays, run: bookkeepThreads, single: true, trace: true},
+		&step{phase: processFailedRegions, run: (*worker).restoreHeaders, when: (*collector).failed})
+}
+
+// stagesSince21 returns the pause of JDK 21 and 25, which differ in one title of the log, in the
+// phase that mends regions after an evacuation failure, and in some steps of the second cleanup.
+func (j *jdk) stagesSince21(concurrentStart string, restoreRegions *phase, cleanup ...*step) []*stage {
 	return []*stage{
 		top("Pre Evacuate Collection Set",
 			&stage{title: "Pre Evacuate Prepare", serial: (*collector).retireTLABs, workers: 2, task: []*step{
@@ -135,11 +157,10 @@ func (j *jdk) stages25() []*stage {
 			}},
 			serial("Choose Collection Set", (*collector).chooseCSet),
 			serial("Region Register", (*collector).registerRegions),
-			&stage{title: "Prepare Concurrent Start", when: (*collector).startsMarking, workers: 2, task: []*step{
+			&stage{title: concurrentStart, when: (*collector).startsMarking, workers: 2, task: []*step{
 				{phase: resetMarkingState, run: bookkeepThreads, single: true},
 				{phase: noteStartOfMark, run: bookkeepRegions},
-			}},
-			clearClaimedMarks()),
+			}}),
 		mergeHeapRoots(),
 		j.evacuateHeapRoots(false),
 		mergeOptionalRoots(),
@@ -150,13 +171,11 @@ func (j *jdk) stages25() []*stage {
 			cleanup1(
 				&step{phase: sampleCandidates, run: bookkeepRegions, when: (*collector).preparesMixed, single: true},
 				&step{phase: clearLoggedCards, run: (*worker).clearCards},
-				&step{phase: restoreFailedRegions, run: (*worker).removeSelfForwards, when: (*collector).failed}),
-			cleanup2(
-				&step{phase: updateDerived, run: bookkeepThreads, single: true},
-				&step{phase: resetPartialArrays, run: bookkeepThreads, single: true, trace: true},
-				&step{phase: processFailedRegions, run: (*worker).restoreHeaders, when: (*collector).failed},
-				&step{phase: redirtyCards, run: (*worker).redirty},
-				&step{phase: resizeTLABs, run: bookkeepThreads}),
+				&step{phase: restoreRegions, run: (*worker).removeSelfForwards, when: (*collector).failed}),
+			cleanup2(slices.Concat(
+				[]*step{{phase: updateDerived, run: bookkeepThreads, single: true}},
+				cleanup,
+				[]*step{{phase: redirtyCards, run: (*worker).redirty}, {phase: resizeTLABs, run: bookkeepThreads}})...),
 			rebuild(),
 			serial("Prepare For Mutator", (*collector).prepareForMutator)),
 	}

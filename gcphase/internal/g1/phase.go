@@ -120,6 +120,12 @@ var (
 	redirtyCards12    = newPhase("RedirtyCards", "Parallel Redirty", redirtiedCards)
 )
 
+// The phases that only JDK 21 has.
+var (
+	restoreRetainedRegions = newPhase("RestoreRetainedRegions", "Restore Retained Regions")
+	clearRetainedBitmaps   = newPhase("ClearRetainedRegionsBitmap", "Clear Retained Region Bitmaps")
+)
+
 // An item is one of the things that a phase counts.
 type item struct {
 	phase *phase

@@ -40,7 +40,7 @@ func (c *collector) cycle(cause string) {
 
 func (c *collector) runConcurrently() point {
 	suffix := "" // that later releases give more phases
-	if c.JDK > 17 {
+	if c.JDK > 21 {
 		suffix = unloading
 	}
 	c.briefly("Concurrent reset"+suffix, "Concurrent Reset", c.resetMarks)
@@ -59,8 +59,13 @@ func (c *collector) runConcurrently() point {
 		c.prepareEvacuation()
 	})
 	c.briefly("Concurrent weak roots"+suffix, "Concurrent Weak Roots", c.sweepWeakRoots)
-	c.briefly("Concurrent class unloading", "Concurrent Class Unloading", c.UnloadClasses)
-	c.briefly("Concurrent cleanup"+suffix, "Concurrent Cleanup", c.reclaimGarbage)
+	first := func() { c.briefly("Concurrent cleanup"+suffix, "Concurrent Cleanup", c.reclaimGarbage) }
+	second := func() { c.briefly("Concurrent class unloading", "Concurrent Class Unloading", c.UnloadClasses) }
+	if c.JDK > 21 {
+		first, second = second, first
+	}
+	first()
+	second()
 	if len(c.cset) == 0 {
 		return nowhere
 	}
