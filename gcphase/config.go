@@ -41,7 +41,8 @@ type Config struct {
 	// By default time is virtual, and equal configurations give equal results.
 	RealTime bool
 
-	// Samples adds execution and allocation samples between the pauses.
+	// Samples adds execution and allocation samples between the pauses,
+	// and at the end samples of old objects that are still alive.
 	Samples bool
 
 	// Log, if set, receives the GC log of the run, in HotSpot's format.

@@ -24,6 +24,8 @@ import (
 // Events are dated from w.Start. For the same bytes from every run in virtual
 // time, give the writer a fixed Start. A writer takes one run, since each counts
 // its collections from 0; to have several in a file, join their recordings.
+// Register event types of your own only once the run has begun: its
+// jdk.ActiveSetting events count on its types being the writer's first.
 //
 // A cycle that is under way when the loop breaks or ctx is done is still
 // completed in the recording. After ctx is done it is also yielded, followed by
@@ -57,7 +59,8 @@ func run(ctx context.Context, w *jfrwriter.Writer, c Config, watch func(*vm.Mach
 		Log:      record.NewLog(c.Log),
 		Program:  fmt.Sprintf("scenario=%s seed=%d", c.Scenario, c.Seed),
 		Samples:  c.Samples,
-		Crowded:  c.Scenario == LateStart,
+		RealTime: c.RealTime,
+		Host:     hosts[c.Scenario],
 		Watch:    watch,
 	}}
 	defer m.Gang.Close()
@@ -78,6 +81,9 @@ func run(ctx context.Context, w *jfrwriter.Writer, c Config, watch func(*vm.Mach
 		err = shenandoah.Run(m, shenandoah.Options{NoUpdateRefs: c.NoUpdateRefs, ExplicitFull: c.Scenario == FullGC})
 	} else {
 		err = g1.Run(m, g1.Options{AOT: c.AOT, StringDedup: c.StringDedup, NoHotCardCache: c.NoHotCardCache})
+	}
+	if err == nil {
+		m.ReportOldObjects()
 	}
 	return cmp.Or(m.Rec.Close(), err, interrupted)
 }

@@ -1,9 +1,12 @@
 package gcphase
 
-import "github.com/jfrkit/jfrkit/gcphase/internal/app"
+import (
+	"github.com/jfrkit/jfrkit/gcphase/internal/app"
+	"github.com/jfrkit/jfrkit/gcphase/internal/vm"
+)
 
 // A Scenario is an application, and a host, that give the collector one kind of trouble.
-// All but Steady are named after the diagnosis that package timeline gives their G1 pauses.
+// Those from SerialCopy to FullGC are named after the diagnosis that package timeline gives their G1 pauses.
 type Scenario string
 
 // The scenarios.
@@ -16,11 +19,18 @@ const (
 	ReferenceProcessing Scenario = "reference-processing" // many objects with finalizers
 	EvacuationFailure   Scenario = "evacuation-failure"   // a heap too full to copy into
 	FullGC              Scenario = "full-gc"              // a large cache, and calls of System.gc
+	MemoryLeak          Scenario = "memory-leak"          // a table that keeps growing
+	PrematurePromotion  Scenario = "premature-promotion"  // sessions that overflow the survivor regions, and die old
+	SlowSafepoint       Scenario = "slow-safepoint"       // a thread in a long loop that does not poll for safepoints
+	CPUStarved          Scenario = "cpu-starved"          // a host that takes the workers' processors in mid-work
 )
 
 // Scenarios returns all scenarios.
 func Scenarios() []Scenario {
-	return []Scenario{Steady, SerialCopy, RootScan, LateStart, ScanAndCopy, ReferenceProcessing, EvacuationFailure, FullGC}
+	return []Scenario{
+		Steady, SerialCopy, RootScan, LateStart, ScanAndCopy, ReferenceProcessing, EvacuationFailure, FullGC,
+		MemoryLeak, PrematurePromotion, SlowSafepoint, CPUStarved,
+	}
 }
 
 var workloads = map[Scenario]app.Workload{
@@ -32,4 +42,10 @@ var workloads = map[Scenario]app.Workload{
 	ReferenceProcessing: {Locals: 1, Sessions: 20, CacheSize: 5, Finalizable: true},
 	EvacuationFailure:   {Locals: 1, Sessions: 30, Cached: 40, CacheSize: 58},
 	FullGC:              {Locals: 1, Sessions: 8, Cached: 8, CacheSize: 35, GCEvery: 22},
+	MemoryLeak:          {Locals: 1, Sessions: 4, Cached: 8, Leaked: 3, CacheSize: 15},
+	PrematurePromotion:  {Locals: 1, Sessions: 35, Linger: 1, CacheSize: 5},
+	SlowSafepoint:       {Locals: 1, Sessions: 8, CacheSize: 5, Loop: 25},
+	CPUStarved:          {Locals: 1, Sessions: 20, CacheSize: 5},
 }
+
+var hosts = map[Scenario]vm.Host{LateStart: vm.Crowded, CPUStarved: vm.Starved}

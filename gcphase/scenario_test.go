@@ -15,7 +15,7 @@ func TestScenariosGetTheirDiagnosis(t *testing.T) {
 	if testing.Short() {
 		t.Skip("makes many runs in virtual time")
 	}
-	for _, scenario := range Scenarios()[1:] {
+	for _, scenario := range []Scenario{SerialCopy, RootScan, LateStart, ScanAndCopy, ReferenceProcessing, EvacuationFailure, FullGC} {
 		for _, jdk := range jdks {
 			for _, workers := range []int{4, 16, 64} {
 				c := Config{Scenario: scenario, JDK: jdk, Workers: workers, Collections: 3}

@@ -8,16 +8,19 @@ import (
 	"github.com/jfrkit/jfrkit/gcphase/internal/heap"
 )
 
-// A Workload shapes the heap. The first five figures are the percentages of
+// A Workload shapes the heap. The first six figures are the percentages of
 // all allocation that are kept in each way; the rest is garbage at once.
 type Workload struct {
 	Locals    int // trees held by the threads' stacks
-	Sessions  int // trees in a table that is overwritten once for each eden
+	Sessions  int // trees in a table that is overwritten once for each eden, unless they linger
 	Cached    int // trees that replace random entries of the cache, and so grow old
+	Leaked    int // trees added to a table that is emptied only when it holds leakLimit
 	List      int // one linked list
 	DeepStack int // small objects, each held by a frame of one thread
 
 	CacheSize   int  // percentage of the heap
+	Linger      int  // further edens for which a session lives
+	Loop        int  // iterations of one thread's counted loop, as a percentage of the heap's words, on average
 	Finalizable bool // sessions are reachable only by their finalizers
 	GCEvery     int  // percentage of the heap allocated between calls of System.gc, on average; 0 for never
 }
@@ -31,6 +34,10 @@ const (
 	taskWords = 512 // at most
 	pageSlots = 64  // in each array of a table
 	linkWords = 8
+	weakSlots = 128 // in each weak table
+
+	// leakLimit is the percentage of the heap at which the leak is dropped, as by a restart, so that a run can have any length.
+	leakLimit = 40
 )
 
 // A Status says why the application stopped.
@@ -50,6 +57,11 @@ type App struct {
 	Code    heap.Range   // constants in compiled code
 	Weak    []heap.Range // tables that keep nothing alive
 
+	// Samples are some of the structures that the latest Run built, if the application is sampled.
+	Samples []Sample
+	// SampleSlots are weak roots that are left to the sampler.
+	SampleSlots heap.Range
+
 	// Allowance is the number of regions that the application may still take.
 	Allowance int
 
@@ -59,17 +71,21 @@ type App struct {
 	space  heap.Space
 	region *heap.Region
 
-	sessions, cache table
-	locals, frames  ring
-	session         int
-	list            heap.Addr // the slot of its head
-	listWords       int
+	sessions, leak, cache table
+	locals, frames        ring
+	session, leaked       int
+	list                  heap.Addr // the slot of its head
+	listWords             int
 
-	identity   uint32
-	garbage    int // words owed
-	pace       int // percentage of the usual garbage, which varies from one collection to the next
-	references bool
-	untilGC    int64 // words
+	identity    uint32
+	garbage     int // words owed
+	pace        int // percentage of the usual garbage, which varies from one collection to the next
+	references  bool
+	untilGC     int64 // words
+	untilSample int   // words
+
+	loopLeft int // iterations
+	checksum uint32
 }
 
 // A table is an array of references, in pages that static fields hold.
@@ -93,8 +109,8 @@ func (r *ring) slot() heap.Addr {
 func EdenWords(h *heap.Heap) int { return len(h.Regions) / 4 * h.RegionWords }
 
 // New starts an application with that many groups of global and of weak roots.
-// Its cache is full, and old, from the start.
-func New(h *heap.Heap, load Workload, seed uint64, globals, weak int) *App {
+// Its cache is full, and old, from the start. It is sampled if there are sampleSlots.
+func New(h *heap.Heap, load Workload, seed uint64, globals, weak, sampleSlots int) *App {
 	a := &App{heap: h, load: load, pace: 100}
 	a.rand.Seed(seed, 1<<32)
 	share := func(percent, each int) int { return EdenWords(h)/100*percent/each + 1 }
@@ -108,16 +124,21 @@ func New(h *heap.Heap, load Workload, seed uint64, globals, weak int) *App {
 	a.locals.Range = heap.Range{Start: a.frames.End, End: a.Stacks[Threads-1].End}
 
 	a.space, a.Allowance = heap.Old, len(h.Regions)
-	a.sessions = a.newTable(share(load.Sessions, treeWords))
+	a.sessions = a.newTable(share(load.Sessions*(1+load.Linger), treeWords))
+	if load.Leaked > 0 {
+		a.leak = a.newTable(h.Words() / 100 * leakLimit / treeWords)
+	}
 	a.cache = a.newTable(h.Words() / 100 * load.CacheSize / treeWords)
 	a.Globals = append(a.Globals, heap.Range{Start: a.sessions.pages.Start, End: a.cache.pages.End})
 	for range globals - 1 {
 		a.Globals = append(a.Globals, h.NewRoots(4+a.intn(24)))
 	}
 	a.Code = h.NewRoots(32)
+	a.SampleSlots = h.NewRoots(sampleSlots)
 	for range weak {
-		a.Weak = append(a.Weak, h.NewRoots(128))
+		a.Weak = append(a.Weak, h.NewRoots(weakSlots))
 	}
+	a.Weak[0].Start = a.SampleSlots.Start
 	for i := range a.cache.size {
 		a.reserve(taskWords)
 		h.Write(a.entry(a.cache, i), a.tree(treeDepth, 0))
@@ -158,6 +179,7 @@ func (a *App) dropList() {
 
 // Run allocates about that many words, and returns how many it did.
 func (a *App) Run(words int) (done int, status Status) {
+	a.Samples = a.Samples[:0]
 	for done < words {
 		if a.load.GCEvery > 0 && a.untilGC <= 0 {
 			a.planGC()
@@ -172,8 +194,10 @@ func (a *App) Run(words int) (done int, status Status) {
 			a.create(heap.NewShape(heap.Plain, 0, size))
 			a.garbage -= size
 		} else {
-			a.task()
+			obj, site := a.task()
+			a.sample(Sample{obj, site, done})
 		}
+		a.untilSample -= int(a.region.Top - start)
 		done += int(a.region.Top - start)
 		a.untilGC -= int64(a.region.Top - start)
 	}

@@ -10,6 +10,7 @@ const (
 	Claim     = 30 * time.Nanosecond // taking a piece of a task, or trying to steal
 	Wake      = 4 * time.Microsecond // waking a thread
 	TimeSlice = 3 * time.Millisecond // what another process keeps a processor for
+	Turn      = time.Millisecond     // what a starved worker keeps one for
 )
 
 // Tracing and copying.
@@ -39,8 +40,11 @@ const (
 	Class      = 2 * time.Microsecond  // checking a class or a compiled method for unloading
 )
 
-// Allocate is the application's time for each four bytes that it allocates: 250 MB a second.
-const Allocate = 16 * time.Nanosecond
+// The application.
+const (
+	Allocate  = 16 * time.Nanosecond // for each four bytes: 250 MB a second
+	Iteration = 50 * time.Nanosecond // one turn of a counted loop
+)
 
 // Of returns the cost of n units.
 func Of(n int, unit time.Duration) time.Duration { return time.Duration(n) * unit }

@@ -45,11 +45,11 @@ func (c *collector) markCycle() {
 		if !c.concurrently(gc, "Concurrent Mark From Roots", c.marker.Step) {
 			return
 		}
-		c.markingPause(gc, "Pause Remark", timeline.Remark, c.remark)
+		c.markingPause(gc, c.jdk.remarkOperation, "Pause Remark", timeline.Remark, c.remark)
 		if !c.concurrently(gc, c.jdk.rebuildName, vm.EachRegion(c.Heap.Select(nil, isOld), c.scrub)) {
 			return
 		}
-		c.markingPause(gc, "Pause Cleanup", timeline.Cleanup, c.cleanup)
+		c.markingPause(gc, c.jdk.cleanupOperation, "Pause Cleanup", timeline.Cleanup, c.cleanup)
 		if c.jdk.clearsLast {
 			c.concurrentPhase(gc, clearClaimed, c.clearClaimedMarks)
 		}
@@ -65,6 +65,7 @@ func (c *collector) markCycle() {
 	gc.Logf(record.Info, "gc", "Concurrent Mark Cycle %.3fms", record.Millis(took))
 	c.marking = false
 	c.endOld(gc)
+	c.Yield(gc.Account)
 }
 
 func (c *collector) concurrentPhase(gc *record.Collection, name string, f func()) {
@@ -93,20 +94,23 @@ func (c *collector) scanRootRegions() {
 	c.Gang.Run(c.markingWorkers(), func(w *gang.Worker) { vm.Finish(w, scan) })
 }
 
-func (c *collector) markingPause(gc *record.Collection, name string, kind timeline.Kind, f func(*record.Pause)) {
-	gc.Logf(record.Info, "gc,start", "%s", name)
-	before := c.Heap.Usage().Total()
-	c.Exclusive(func() {
-		p := gc.BeginPause(name, kind)
-		p.OnLevel = func(level timeline.Span) { logLevel(gc, record.Debug, level) }
-		f(p)
-		gc.Logf(record.Info, "gc", "%s %s %.3fms", name, c.Change(before), record.Millis(p.Resume()))
+func (c *collector) markingPause(gc *record.Collection, operation, name string, kind timeline.Kind, f func(*record.Pause)) {
+	c.operate(operation, c.markerThread, func() *record.Collection {
+		gc.Logf(record.Info, "gc,start", "%s", name)
+		before := c.Heap.Usage().Total()
+		c.Exclusive(func() {
+			p := gc.BeginPause(name, kind)
+			p.OnLevel = func(level timeline.Span) { logLevel(gc, record.Debug, level) }
+			f(p)
+			gc.Logf(record.Info, "gc", "%s %s %.3fms", name, c.Change(before), record.Millis(p.Resume()))
+		})
+		return gc
 	})
 }
 
 // finishMarking clears what points weakly at the unmarked. prefix starts the names of the levels.
 func (c *collector) finishMarking(p *record.Pause, prefix, unloading string) {
-	p.Level(prefix+"Reference Processing", func() { c.marker.ProcessReferences(p.Level) })
+	p.Level(prefix+"Reference Processing", func() { p.References(c.marker.ProcessReferences(p.Level)) })
 	p.Level(prefix+"Weak Processing", func() { c.Sweep(c.Main(), c.marker.Fate, c.App.Weak...) })
 	p.Level(prefix+unloading, c.UnloadClasses)
 }

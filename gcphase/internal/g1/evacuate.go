@@ -28,6 +28,7 @@ type worker struct {
 	trimmed time.Duration // spent copying within the open events
 
 	survivor, old heap.Buffer
+	ages          record.AgeTable
 	discovered    vm.Discovered
 	optionalRefs  []heap.Addr // slots that point into optional regions
 	claimed       []heap.Card // to be scanned
@@ -53,6 +54,7 @@ func (c *collector) worker(slot *gang.Worker) *worker {
 // reset leaves nothing of the previous pause.
 func (w *worker) reset() {
 	clear(w.times)
+	clear(w.ages[:])
 	w.Copier = vm.Copier{Heap: w.c.Heap}
 	w.survivor = heap.Buffer{Space: heap.Survivor, Words: w.c.BufferWords(), Limit: w.c.survivorRegions()}
 	w.old = heap.Buffer{Space: heap.Old, Words: w.c.BufferWords(), Limit: math.MaxInt}
@@ -164,10 +166,11 @@ func (w *worker) evacuate(slot heap.Addr) {
 func (w *worker) copy(obj heap.Addr, header heap.Header) heap.Addr {
 	shape := w.Heap.Shape(obj)
 	var to heap.Addr
-	if header.Age() < tenuringThreshold && w.Heap.RegionOf(obj).Young() {
+	if header.Age() < w.c.threshold && w.Heap.RegionOf(obj).Young() {
 		to = w.Allocate(w.Worker, &w.survivor, shape.Words())
 	}
-	if to == 0 {
+	staysYoung := to != 0
+	if !staysYoung {
 		to = w.Allocate(w.Worker, &w.old, shape.Words())
 	}
 	var won bool
@@ -178,6 +181,9 @@ func (w *worker) copy(obj heap.Addr, header heap.Header) heap.Addr {
 	}
 	if !won {
 		return to
+	}
+	if staysYoung {
+		w.ages[header.Age()+1] += shape.Words()
 	}
 
 	slots := shape.Slots(to)

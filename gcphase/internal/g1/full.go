@@ -8,8 +8,12 @@ import (
 )
 
 // collectFull compacts the whole heap in one pause.
-func (c *collector) collectFull(cause string) {
-	gc := c.Rec.Begin("G1Full", cause, c.vmThread)
+func (c *collector) collectFull(operation, cause string) {
+	c.Yield(c.operate(operation, c.Caller(), func() *record.Collection { return c.pauseFull(cause) }).Account)
+}
+
+func (c *collector) pauseFull(cause string) *record.Collection {
+	gc := c.Rec.Begin("G1Full", cause, c.Rec.VMThread)
 	before := c.summarize(gc, "Before GC")
 	gc.Logf(record.Info, "gc,start", "Pause Full (%s)", cause)
 	c.marking, c.candidates, c.next = false, nil, timeline.Young
@@ -24,6 +28,7 @@ func (c *collector) collectFull(cause string) {
 			}
 		}
 		c.compact(p)
+		gc.Ages(&c.ages) // HotSpot repeats the last young pause's, although no survivor is left
 		p.Resume()
 	})
 	if c.sizeEden(); c.edenRegions == 0 {
@@ -31,6 +36,7 @@ func (c *collector) collectFull(cause string) {
 	}
 	c.logEnd(gc, "Pause Full ("+cause+")", before, c.summarize(gc, "After GC"))
 	c.endOld(gc)
+	return gc
 }
 
 func (c *collector) compact(p *record.Pause) {

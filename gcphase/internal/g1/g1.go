@@ -22,12 +22,12 @@ type Options struct {
 
 // The collector's policy.
 const (
-	tenuringThreshold = 2
-	markingOccupancy  = 45 // percentage of the heap that is old when a marking cycle starts
-	mixedLiveness     = 85 // percentage of a region that may be live for it to be collected
-	mixedShare        = 15 // percentage of all regions that one mixed pause may take of the old ones
+	markingOccupancy = 45 // percentage of the heap that is old when a marking cycle starts
+	mixedLiveness    = 85 // percentage of a region that may be live for it to be collected
+	mixedShare       = 15 // percentage of all regions that one mixed pause may take of the old ones
 
-	evacuationCause = "G1 Evacuation Pause"
+	evacuationCause     = "G1 Evacuation Pause"
+	allocationOperation = "G1CollectForAllocation"
 )
 
 // The application's weak tables.
@@ -39,19 +39,20 @@ const (
 
 type collector struct {
 	*vm.Machine
-	jdk                    *jdk
-	vmThread, markerThread *schema.Thread
-	workers                []*worker
-	queues                 *vm.Queues
-	marker                 *vm.Marker
-	items                  []item
+	jdk          *jdk
+	markerThread *schema.Thread
+	workers      []*worker
+	queues       *vm.Queues
+	marker       *vm.Marker
+	items        []item
 
 	cards       cardState
 	remSets     sync.Mutex // while they are rebuilt
 	edenRegions int
-	marking     bool          // a cycle is under way, and no full collection has ended it
-	candidates  []candidate   // old regions for mixed pauses, best first
-	next        timeline.Kind // of the next young pause, unless that starts a cycle
+	marking     bool            // a cycle is under way, and no full collection has ended it
+	candidates  []candidate     // old regions for mixed pauses, best first
+	next        timeline.Kind   // of the next young pause, unless that starts a cycle
+	ages        record.AgeTable // after the last young pause
 	err         error
 
 	youngPause
@@ -69,7 +70,7 @@ func Run(m *vm.Machine, o Options) error {
 		Collector: "G1", Young: "G1New", Old: "G1Old", WorkerName: "GC Thread#",
 		ConcurrentWorkers: c.markingWorkers(), PauseTarget: c.pauseTarget(),
 	})
-	c.vmThread, c.markerThread = m.Rec.NewThread("VM Thread"), m.Rec.NewThread("G1 Main Marker")
+	c.markerThread = m.Rec.NewThread("G1 Main Marker")
 	c.queues, c.marker, c.cards.claimed = vm.NewQueues(m.Gang.Size()), m.NewMarker(), m.Heap.NewCardSet()
 	for id := range m.Gang.Size() {
 		c.workers = append(c.workers, c.newWorker(id))
@@ -90,12 +91,22 @@ func (c *collector) attend(status app.Status) {
 	switch {
 	case status == app.Running || c.err != nil || !c.Allows():
 	case status == app.RequestsGC:
-		c.collectFull("System.gc()")
+		c.ServeGCRequests(func() { c.collectFull("G1CollectFull", "System.gc()") })
 	case c.Heap.Usage().Regions[heap.Eden] == 0:
-		c.collectFull(c.jdk.fullCause)
+		c.collectFull(allocationOperation, c.jdk.fullCause)
 	default:
 		c.collectYoung()
 	}
+}
+
+// operate runs f, which makes one pause of the collection that it returns, at a safepoint.
+func (c *collector) operate(operation string, caller *schema.Thread, f func() *record.Collection) (gc *record.Collection) {
+	c.Safepoint(operation, caller, func() {
+		start := c.Rec.ReadCPU()
+		gc = f()
+		gc.CPUTime(start)
+	})
+	return gc
 }
 
 func (c *collector) markingWorkers() int { return (c.Gang.Size() + 3) / 4 }
@@ -129,5 +140,4 @@ func (c *collector) summarize(gc *record.Collection, when string) heap.Usage {
 func (c *collector) endOld(gc *record.Collection) {
 	gc.End()
 	record.Commit(c.Rec, &record.OldGarbageCollection{Interval: gc.Interval()})
-	c.Yield(gc.Account)
 }

@@ -22,6 +22,8 @@ type jdk struct {
 	resetName   string // its fifth, if there is one
 	rebuildName string // the phase of a marking cycle that follows Remark
 	clearsLast  bool   // a cycle clears the claimed marks at its end, not at its start
+
+	remarkOperation, cleanupOperation string
 }
 
 func newJDK(release int, o Options) *jdk {
@@ -32,10 +34,13 @@ func newJDK(release int, o Options) *jdk {
 		fullCause:    "G1 Compaction Pause",
 		prepareName:  "Phase 2: Prepare for compaction",
 		rebuildName:  "Concurrent Rebuild Remembered Sets",
+
+		remarkOperation:  "G1PauseRemark",
+		cleanupOperation: "G1PauseCleanup",
 	}
 	switch release {
 	case 12:
-		j.fullCause = evacuationCause
+		j.fullCause, j.remarkOperation, j.cleanupOperation = evacuationCause, "CGC_Operation", "CGC_Operation"
 		j.stages = j.stages12(o)
 	case 17:
 		j.stages = j.stages17()

@@ -20,6 +20,8 @@ type youngPause struct {
 	kind  timeline.Kind
 	round timeline.Round
 
+	threshold int // the age from which objects are promoted
+
 	cset     []*heap.Region
 	added    []*heap.Region // the part of cset that the current round evacuates
 	optional int            // candidates to be evacuated if time is left
@@ -37,7 +39,11 @@ var pauseTypes = map[timeline.Kind]string{
 }
 
 func (c *collector) collectYoung() {
-	gc := c.Rec.Begin("G1New", evacuationCause, c.vmThread)
+	c.Yield(c.operate(allocationOperation, c.Caller(), c.pauseYoung).Account)
+}
+
+func (c *collector) pauseYoung() *record.Collection {
+	gc := c.Rec.Begin("G1New", evacuationCause, c.Rec.VMThread)
 	before := c.summarize(gc, "Before GC")
 	kind := c.next
 	if kind == timeline.Young && !c.marking && before.Bytes[heap.Old]*100 > c.Heap.Bytes()*markingOccupancy && c.Allows() {
@@ -45,11 +51,13 @@ func (c *collector) collectYoung() {
 	}
 	c.logYoungStart(gc, kind)
 	c.Exclusive(func() {
-		c.youngPause = youngPause{pause: gc.BeginPause("GC Pause", kind), kind: kind, cset: c.cset[:0]}
+		c.youngPause = youngPause{pause: gc.BeginPause("GC Pause", kind), kind: kind, threshold: c.tenuringThreshold(), cset: c.cset[:0]}
 		for _, w := range c.workers {
 			w.reset()
 		}
 		c.runStages(c.jdk.stages)
+		c.mergeAges()
+		gc.Ages(&c.ages)
 		c.pause.Count(c.workItems())
 		c.pause.Resume()
 	})
@@ -62,9 +70,9 @@ func (c *collector) collectYoung() {
 	c.info.AllocationRegionsUsedAfter = uint64(after.Total()-before.Total()) + c.info.CSetUsedBefore - c.info.CSetUsedAfter
 	record.Commit(c.Rec, &c.info)
 	gc.End()
-	record.Commit(c.Rec, &record.YoungGarbageCollection{Interval: gc.Interval(), TenuringThreshold: tenuringThreshold})
+	record.Commit(c.Rec, &record.YoungGarbageCollection{Interval: gc.Interval(), TenuringThreshold: uint32(c.threshold)})
 	record.Commit(c.Rec, &record.G1GarbageCollection{Interval: gc.Interval(), Type: pauseTypes[kind]})
-	c.Yield(gc.Account)
+	return gc
 }
 
 func (c *collector) startsMarking() bool   { return c.kind == timeline.ConcurrentStart }
@@ -153,6 +161,7 @@ func (c *collector) processReferences() {
 	for _, w := range c.workers[1:] {
 		all.Adopt(&w.discovered)
 	}
+	counts := all.Counts()
 	for _, step := range c.ReferenceSteps() {
 		c.pause.Level(step.Name, func() {
 			if references := all[step.Class]; len(references) > 0 {
@@ -161,6 +170,7 @@ func (c *collector) processReferences() {
 			}
 		})
 	}
+	c.pause.References(counts)
 	c.endEvacuation()
 }
 

@@ -28,6 +28,10 @@ type Gang struct {
 	// Main directs the gang. Its clock is the time of the run.
 	Main *Worker
 
+	// Starved says that workers lose their processor to other processes after each short turn.
+	Starved bool
+
+	cpu     CPUTime // of the tasks that have ended, and of the application beside them
 	workers []*Worker
 	rand    *rand.Rand
 	origin  time.Time // zero in virtual time
@@ -46,6 +50,7 @@ func New(n int, seed uint64, realTime bool) *Gang {
 	for id := range n {
 		w := &Worker{ID: id, gang: g, horizon: never, wake: make(chan struct{}, 1)}
 		w.rand.Seed(seed, uint64(id)+1)
+		w.turnLeft = cost.Of(id+1, cost.Turn) / time.Duration(n)
 		if !realTime {
 			var stop func()
 			w.resume, stop = iter.Pull(w.serve)
@@ -91,6 +96,10 @@ func (g *Gang) run(n int, crowded bool, task func(*Worker)) {
 		}
 		w.Thread = (firstThread + i) % len(g.workers)
 		w.clock, w.began, w.stamp = start+delay, start+delay, start
+		if w.turnEnd = never; g.Starved {
+			w.turnEnd = w.clock + w.turnLeft
+		}
+		w.horizon = w.turnEnd
 	}
 	if g.virtual() {
 		g.interleave(workers, task)
@@ -101,7 +110,7 @@ func (g *Gang) run(n int, crowded bool, task func(*Worker)) {
 				if crowded && w.ID > 0 {
 					time.Sleep(w.clock - start)
 				}
-				task(w)
+				w.perform(task)
 			})
 		}
 		wg.Wait()
@@ -109,7 +118,12 @@ func (g *Gang) run(n int, crowded bool, task func(*Worker)) {
 	for _, w := range workers {
 		g.Main.clock = max(g.Main.clock, w.clock+cost.Wake)
 		g.Main.stamp = max(g.Main.stamp, w.stamp)
+		g.cpu, w.cpu = CPUTime{g.cpu.User + w.cpu.User, g.cpu.System + w.cpu.System}, CPUTime{}
+		if g.Starved {
+			w.turnLeft = w.turnEnd - w.clock
+		}
 	}
+	g.Main.off += g.Main.elapsed() - start
 }
 
 func (g *Gang) upTo(d time.Duration) time.Duration { return time.Duration(g.rand.Int64N(int64(d))) }
@@ -124,9 +138,9 @@ func (g *Gang) interleave(workers []*Worker, task func(*Worker)) {
 		last := len(g.ready) - 1
 		w := g.ready[last]
 		g.ready = g.ready[:last]
-		w.horizon = never
+		w.horizon = w.turnEnd
 		if last > 0 {
-			w.horizon = g.ready[last-1].clock + quantum
+			w.horizon = min(w.horizon, g.ready[last-1].clock+quantum)
 		}
 		if runnable, _ := w.resume(); runnable {
 			g.schedule(w)

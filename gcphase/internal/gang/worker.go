@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/gcphase/internal/cost"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
 )
 
 // MainThread is the Thread of [Gang.Main].
@@ -20,9 +21,14 @@ type Worker struct {
 	gang    *Gang
 	clock   time.Duration // virtual time; in real time it only counts work
 	began   time.Duration // clock at the start of the task
-	horizon time.Duration // clock beyond which another worker is due
+	horizon time.Duration // clock beyond which another worker is due, or another process
 	stamp   time.Duration // the last real time handed out
 	rand    rand.PCG
+
+	cpu      CPUTime       // of the task
+	off      time.Duration // spent without a processor, in the task or, for the main thread, in the run
+	turnEnd  time.Duration // clock at which a starved worker loses its processor
+	turnLeft time.Duration // between tasks
 
 	resume func() (runnable, ok bool)
 	yield  func(runnable bool) bool
@@ -34,7 +40,7 @@ type Worker struct {
 func (w *Worker) serve(yield func(bool) bool) {
 	w.yield = yield
 	for more := true; more; more = yield(false) {
-		w.gang.task(w)
+		w.perform(w.gang.task)
 	}
 }
 
@@ -45,7 +51,18 @@ func (w *Worker) Charge(d time.Duration) { w.clock += d }
 // The caller must hold no lock.
 func (w *Worker) Step(d time.Duration) {
 	if w.clock += d; w.clock > w.horizon {
+		w.giveWay()
+	}
+}
+
+func (w *Worker) giveWay() {
+	if w.clock > w.turnEnd {
+		w.loseProcessor()
+	}
+	if w.gang.virtual() {
 		w.yield(true)
+	} else {
+		w.horizon = w.turnEnd
 	}
 }
 
@@ -83,15 +100,19 @@ func (w *Worker) Spin(d time.Duration) {
 
 // Park blocks until another worker unparks w.
 func (w *Worker) Park() {
-	if w.gang.virtual() {
-		w.yield(false)
-	} else {
-		<-w.wake
+	if !w.gang.virtual() {
+		w.sleep(func() { <-w.wake })
+		return
 	}
+	start := w.clock
+	w.yield(false)
+	w.off += w.clock - start
+	w.turnEnd = saturate.Add(w.turnEnd, w.clock-start)
 }
 
 // Unpark wakes a worker that has parked, or is about to without another Step.
 func (w *Worker) Unpark(parked *Worker) {
+	w.cpu.System += cost.Wake
 	if !w.gang.virtual() {
 		parked.wake <- struct{}{}
 		return

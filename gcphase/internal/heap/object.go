@@ -16,9 +16,11 @@ type Header uint32
 const (
 	forwardedBit = 1
 	ageUnit      = 1 << 1
-	maxAge       = 15
 	hashShift    = 5
 )
+
+// MaxAge is the highest age that a header can hold.
+const MaxAge = 15
 
 // Forwarding returns the header of an object that has moved to to.
 func Forwarding(to Addr) Header { return Header(to)<<1 | forwardedBit }
@@ -33,14 +35,14 @@ func (h Header) Forwarded() bool { return h&forwardedBit != 0 }
 func (h Header) Forwardee() Addr { return Addr(h >> 1) }
 
 // Age returns the number of collections survived.
-func (h Header) Age() int { return int(h / ageUnit & maxAge) }
+func (h Header) Age() int { return int(h / ageUnit & MaxAge) }
 
 // Hash returns the hash code, or 0 if none was asked for.
 func (h Header) Hash() uint32 { return uint32(h >> hashShift) }
 
 // Older returns h after one more collection.
 func (h Header) Older() Header {
-	if h.Age() < maxAge {
+	if h.Age() < MaxAge {
 		return h + ageUnit
 	}
 	return h

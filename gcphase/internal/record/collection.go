@@ -34,6 +34,7 @@ func (r *Recorder) Begin(name, cause string, thread *schema.Thread) *Collection 
 func (c *Collection) End() {
 	a := c.Account
 	a.HeapAfter = c.summarize("After GC")
+	c.rec.heapUsed = a.HeapAfter
 	a.Duration = c.rec.clock.Now() - c.start
 	event := schema.EventGarbageCollection{StartTime: a.Start, Duration: a.Duration, EventThread: c.thread, GCID: a.GCID, Name: a.Name, Cause: a.Cause}
 	for _, p := range a.Pauses {
@@ -44,12 +45,11 @@ func (c *Collection) End() {
 }
 
 func (c *Collection) summarize(when string) (used int64) {
-	const end = 1 << 32 // of the addresses that compressed references reach
 	size := uint64(c.rec.heap.Bytes())
 	used = c.rec.heap.Usage().Total()
 	Commit(c.rec, &gcHeapSummary{
 		Instant: c.Instant(), When: when, HeapUsed: uint64(used),
-		HeapSpace: virtualSpace{Start: end - size, CommittedEnd: end, CommittedSize: size, ReservedEnd: end, ReservedSize: size},
+		HeapSpace: virtualSpace{Start: heapEnd - size, CommittedEnd: heapEnd, CommittedSize: size, ReservedEnd: heapEnd, ReservedSize: size},
 	})
 	return used
 }

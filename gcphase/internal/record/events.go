@@ -8,33 +8,6 @@ import (
 
 // The events that surround the phases, in the JDK's shapes.
 
-// registerAll declares every type from the first chunk on, as a JVM does.
-// The JDK's views refuse a file that lacks a type they ask about, even if it would have no events.
-func (r *Recorder) registerAll() {
-	register[schema.EventGarbageCollection](r)
-	register[schema.EventGCPhasePause](r)
-	register[schema.EventGCPhasePauseLevel1](r)
-	register[schema.EventGCPhasePauseLevel2](r)
-	register[schema.EventGCPhasePauseLevel3](r)
-	register[schema.EventGCPhasePauseLevel4](r)
-	register[schema.EventGCPhaseParallel](r)
-	register[schema.EventGCPhaseWorkItem](r)
-	register[schema.EventExecutionSample](r)
-	register[schema.EventObjectAllocationSample](r)
-	register[jvmInformation](r)
-	register[gcConfiguration](r)
-	register[gcHeapConfiguration](r)
-	register[gcHeapSummary](r)
-	register[gcPhaseConcurrent](r)
-	register[OldGarbageCollection](r)
-	register[YoungGarbageCollection](r)
-	register[G1GarbageCollection](r)
-	register[G1HeapSummary](r)
-	register[EvacuationInformation](r)
-	register[EvacuationFailed](r)
-	register[shutdown](r)
-}
-
 // An Instant is the start of an event that has no duration and belongs to a collection.
 type Instant struct {
 	StartTime time.Time `label:"Start Time"`

@@ -24,11 +24,17 @@ type Setup struct {
 	PauseTarget       time.Duration
 	ExplicitGCIsCycle bool
 	Program           string
+	BusyHost          bool // other processes use all the processor time that the JVM leaves
+
+	Samples bool
+	// The application's time between samples of each kind; 0 if the clock does not govern them.
+	ExecutionPeriod, AllocationPeriod time.Duration
 }
 
 // A Recorder records one run. Only workers' spans may be recorded from other goroutines.
 type Recorder struct {
-	Log *Log
+	Log      *Log
+	VMThread *schema.Thread
 
 	writer  *jfrwriter.Writer
 	buffer  *jfrwriter.Thread
@@ -43,6 +49,13 @@ type Recorder struct {
 	lanes   []lane
 	threads int64
 	nextID  uint32
+
+	gang       *gang.Gang
+	mainThread *schema.Thread
+	settings   []activeSetting
+	safepoints uint64
+	lastLoad   CPUReading
+	heapUsed   int64
 }
 
 // New starts a recording with the events that describe the JVM. The recorder must be closed.
@@ -58,12 +71,15 @@ func New(w *jfrwriter.Writer, log *Log, g *gang.Gang, h *heap.Heap, s Setup) *Re
 		jvm:    &timeline.JVM{Name: name, Version: version, Collector: s.Collector, FileStart: w.Start().UTC(), ParallelEvents: timeline.On, MaxHeap: h.Bytes()},
 		heap:   h,
 		setup:  s,
+		gang:   g,
 		clock:  g.Main,
 		lanes:  make([]lane, g.Size()),
 	}
 	for i := range g.Size() {
 		r.workers = append(r.workers, r.NewThread(fmt.Sprint(s.WorkerName, i)))
 	}
+
+	r.VMThread, r.mainThread = r.NewThread("VM Thread"), r.NewJavaThread("main", 1)
 
 	now, size := r.clock.Peek(), h.Bytes()
 	log.Printf(now, Info, "gc", "Using %s", s.Collector)
@@ -79,7 +95,7 @@ func New(w *jfrwriter.Writer, log *Log, g *gang.Gang, h *heap.Heap, s Setup) *Re
 
 const processID = 4200
 
-// describe writes the events that say what the JVM is.
+// describe writes the events that say what the JVM is, and what it records.
 func (r *Recorder) describe() {
 	s, now, size := &r.setup, r.clock.Now(), uint64(r.heap.Bytes())
 	Commit(r, &jvmInformation{
@@ -96,12 +112,31 @@ func (r *Recorder) describe() {
 		StartTime: r.Time(now), MinSize: size, MaxSize: size, InitialSize: size,
 		UsesCompressedOops: true, CompressedOopsMode: "32-bit", ObjectAlignment: 8, HeapAddressBits: 32,
 	})
+	r.stateSettings(r.Time(now))
 }
 
 // NewThread returns a native thread with an id of its own.
 func (r *Recorder) NewThread(name string) *schema.Thread {
 	r.threads++
 	return &schema.Thread{OSName: name, OSThreadID: processID + r.threads}
+}
+
+// NewJavaThread returns a thread of the application.
+func (r *Recorder) NewJavaThread(name string, id int64) *schema.Thread {
+	t := r.NewThread(name)
+	t.JavaName, t.JavaThreadID, t.Group = name, id, "main"
+	return t
+}
+
+// HeapUsed returns the bytes in use after the latest collection.
+func (r *Recorder) HeapUsed() int64 { return r.heapUsed }
+
+// heapEnd is the end of the heap, and of the addresses that compressed references reach.
+const heapEnd = 1 << 32
+
+// address returns where a word of the heap claims to be in memory.
+func (r *Recorder) address(a heap.Addr) uint64 {
+	return heapEnd - uint64(r.heap.Bytes()) + uint64(a-r.heap.Regions[0].Bottom)*heap.WordBytes
 }
 
 // Time returns the date of a clock reading.
@@ -136,13 +171,3 @@ func Commit[T any](r *Recorder, event *T) { committer[T](r)(event) }
 
 // committer returns the function that writes events of a registered type.
 func committer[T any](r *Recorder) func(*T) { return r.types[reflect.TypeFor[T]()].(func(*T)) }
-
-func register[T any](r *Recorder) {
-	t, err := jfrwriter.Register[T](r.writer)
-	r.fail(err)
-	r.types[reflect.TypeFor[T]()] = func(event *T) {
-		if r.err == nil {
-			r.err = t.Commit(r.buffer, event)
-		}
-	}
-}

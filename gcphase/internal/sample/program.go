@@ -64,6 +64,11 @@ var methods = []method{
 	{"java/lang/Long.valueOf", "(J)Ljava/lang/Long;", 100, "", "java/lang/Long"},
 	{"java/math/BigDecimal.multiply", "(Ljava/math/BigDecimal;)Ljava/math/BigDecimal;", 100, "", "java/math/BigDecimal"},
 	{"sun/security/provider/SHA2.implCompress", "([BI)V", 100, "", ""},
+
+	// No walk reaches these, which only appear in the fixed stacks of site.go.
+	{"com/example/shop/order/AuditTrail.remember", "(Lcom/example/shop/order/Order;)V", 100, "", "com/example/shop/order/AuditRecord"},
+	{"com/example/shop/order/Outbox.enqueue", "(Lcom/example/shop/order/Order;)V", 100, "", "com/example/shop/order/Outbox$Node"},
+	{"com/example/shop/admin/Janitor.cleanUp", call, 100, "", ""},
 }
 
 // stackDepth is where the JDK truncates a stack by default.
@@ -103,13 +108,18 @@ func (p program) walk(r *rand.Rand) path {
 			i = p[callees[site]]
 			continue
 		}
-		slices.Reverse(frames)
-		found := path{stack: &schema.StackTrace{Frames: frames[:min(len(frames), stackDepth)], Truncated: len(frames) > stackDepth}}
-		if m.allocates != "" {
-			found.allocates = &schema.Class{Name: m.allocates}
-		}
-		return found
+		return newPath(frames, m)
 	}
+}
+
+// newPath returns the path of frames, outermost first, that end in a method.
+func newPath(frames []schema.Frame, innermost method) path {
+	slices.Reverse(frames)
+	p := path{stack: &schema.StackTrace{Frames: frames[:min(len(frames), stackDepth)], Truncated: len(frames) > stackDepth}}
+	if innermost.allocates != "" {
+		p.allocates = &schema.Class{Name: innermost.allocates}
+	}
+	return p
 }
 
 // frame returns the frame of a method at one of its call sites.

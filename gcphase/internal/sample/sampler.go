@@ -2,11 +2,11 @@
 package sample
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"github.com/jfrkit/jfrkit/gcphase/internal/app"
+	"github.com/jfrkit/jfrkit/gcphase/internal/cost"
 	"github.com/jfrkit/jfrkit/gcphase/internal/heap"
 	"github.com/jfrkit/jfrkit/gcphase/internal/record"
 	"github.com/jfrkit/jfrkit/schema"
@@ -21,10 +21,22 @@ const (
 	paths = 4096
 )
 
-// A Sampler writes execution and allocation samples. A nil Sampler writes none.
+// The application's virtual time between samples.
+const (
+	ExecutionPeriod  = period * cost.Allocate
+	AllocationPeriod = allocationEvery * ExecutionPeriod
+)
+
+// OldObjects is the number of objects that a sampler follows at most.
+const OldObjects = 256
+
+// A Sampler writes samples of execution, allocation and old objects. A nil Sampler writes none.
 type Sampler struct {
 	rec     *record.Recorder
+	heap    *heap.Heap
+	app     *app.App
 	rand    *rand.Rand
+	watched []watched
 	threads []*schema.Thread
 	paths   []path
 	words   int // since the last sample
@@ -32,13 +44,11 @@ type Sampler struct {
 	weights [app.Threads]int64 // bytes since each thread's last allocation sample
 }
 
-// New returns a sampler whose stacks follow from seed.
-func New(rec *record.Recorder, seed uint64) *Sampler {
-	s := &Sampler{rec: rec, rand: rand.New(rand.NewPCG(seed, 2<<32))}
-	for i := range app.Threads {
-		t := rec.NewThread(fmt.Sprintf("http-worker-%d", i+1))
-		t.JavaName, t.JavaThreadID, t.Group = t.OSName, int64(30+i), "main"
-		s.threads = append(s.threads, t)
+// New returns a sampler of the application and its threads, whose stacks follow from seed.
+func New(rec *record.Recorder, h *heap.Heap, a *app.App, threads []*schema.Thread, seed uint64) *Sampler {
+	s := &Sampler{rec: rec, heap: h, app: a, threads: threads, rand: rand.New(rand.NewPCG(seed, 2<<32))}
+	for slot := a.SampleSlots.Start; slot < a.SampleSlots.End; slot++ {
+		s.watched = append(s.watched, watched{slot: slot})
 	}
 	program := newProgram()
 	for range paths {
@@ -52,8 +62,14 @@ func (s *Sampler) Ran(start, end time.Duration, words int) {
 	if s == nil {
 		return
 	}
+	after := func(allocated int) time.Time {
+		return s.rec.Time(start + (end-start)*time.Duration(allocated)/time.Duration(words))
+	}
 	for next := period - s.words; next <= words; next += period {
-		s.take(s.rec.Time(start + (end-start)*time.Duration(next)/time.Duration(words)))
+		s.take(after(next))
+	}
+	for _, fresh := range s.app.Samples {
+		s.watch(after(fresh.After), fresh)
 	}
 	s.words = (s.words + words) % period
 }

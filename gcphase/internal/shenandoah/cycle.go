@@ -6,7 +6,6 @@ import (
 	"github.com/jfrkit/jfrkit/gcphase/internal/heap"
 	"github.com/jfrkit/jfrkit/gcphase/internal/record"
 	"github.com/jfrkit/jfrkit/gcphase/internal/vm"
-	"github.com/jfrkit/jfrkit/timeline"
 )
 
 // A point is where in a cycle memory ran out.
@@ -29,7 +28,7 @@ func (c *collector) cycle(cause string) {
 	var failure point
 	c.collect(cause, func() { failure = c.runConcurrently() })
 	if failure != nowhere {
-		c.collect(allocationFailure, func() { c.degenerate(failure) })
+		c.collectDegenerated(failure)
 		return
 	}
 	c.stats.concurrent++
@@ -44,7 +43,7 @@ func (c *collector) runConcurrently() point {
 		suffix = unloading
 	}
 	c.briefly("Concurrent reset"+suffix, "Concurrent Reset", c.resetMarks)
-	c.stop("Pause Init Mark"+unloading, "Pause Init Mark", timeline.Other, func() {
+	c.cyclePause("ShenandoahInitMark", "Pause Init Mark", unloading, func() {
 		c.pause.Level("  Update Region States", func() { c.marker.Start(vm.InUse) })
 		c.scanRoots(c.Gang.Size(), c.marker.Visitor, c.App.Stacks)
 	})
@@ -54,7 +53,7 @@ func (c *collector) runConcurrently() point {
 	if !c.concurrently("Concurrent marking"+unloading, "Concurrent Marking", c.marker.Step) {
 		return duringMark
 	}
-	c.stop("Pause Final Mark"+unloading, "Pause Final Mark", timeline.Other, func() {
+	c.cyclePause("ShenandoahFinalMarkStartEvac", "Pause Final Mark", unloading, func() {
 		c.mark("  Finish Mark", nil)
 		c.prepareEvacuation()
 	})
@@ -76,13 +75,13 @@ func (c *collector) runConcurrently() point {
 		c.endEvacuation()
 		return nowhere
 	}
-	c.stop("Pause Init Update Refs", "Pause Init Update Refs", timeline.Other, func() {
+	c.cyclePause("ShenandoahInitUpdateRefs", "Pause Init Update Refs", "", func() {
 		c.pause.Level("  Manage GCLABs", c.endEvacuation)
 	})
 	if !c.concurrently("Concurrent update references", "Concurrent Update Refs", c.update()) {
 		return duringUpdateRefs
 	}
-	c.stop("Pause Final Update Refs", "Pause Final Update Refs", timeline.Other, func() {
+	c.cyclePause("ShenandoahFinalUpdateRefs", "Pause Final Update Refs", "", func() {
 		c.scanRoots(c.Gang.Size(), c.healer, append(c.StrongRoots(), c.App.Weak...))
 		c.trashCSet()
 	})
@@ -106,7 +105,6 @@ func (c *collector) concurrently(name, title string, step func(*gang.Worker) boo
 		var shifts []vm.Shift
 		shifts, finished = c.Concurrently(c.concurrentWorkers(), step, func(status app.Status) bool {
 			c.marker.Flush()
-			c.requested = c.requested || status == app.RequestsGC
 			// At the end of the run the application waits for the cycle.
 			return status != app.OutOfRegions || !c.Allows()
 		})
@@ -136,7 +134,7 @@ func (c *collector) mark(name string, scanRoots func(*gang.Worker)) {
 			}
 			c.timed(w, name, drain)
 		})
-		c.marker.ProcessReferences(func(_ string, f func()) { f() })
+		c.references = c.marker.ProcessReferences(func(_ string, f func()) { f() })
 	})
 	// No region may grow now that it can be freed or evacuated.
 	c.App.Retire()

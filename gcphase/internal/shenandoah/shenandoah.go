@@ -50,10 +50,10 @@ type collector struct {
 	gc    *record.Collection
 	pause *record.Pause // nil while the application runs
 
-	cset      []*heap.Region
-	pending   func(*gang.Worker) bool // the concurrent work that is under way
-	requested bool                    // the application has called System.gc
-	err       error
+	cset       []*heap.Region
+	pending    func(*gang.Worker) bool // the concurrent work that is under way
+	references record.ReferenceCounts  // of the last marking that was completed
+	err        error
 }
 
 // Run starts the application on m and collects its garbage until m allows no more collections.
@@ -68,15 +68,11 @@ func Run(m *vm.Machine, o Options) error {
 	c.allow()
 
 	for c.err == nil && m.Allows() {
-		status := m.Mutate()
-		requested := c.requested || status == app.RequestsGC
-		switch c.requested = false; {
-		case requested && o.ExplicitFull:
-			c.collect(explicit, c.collectFull)
-		case requested:
-			c.cycle(explicit)
+		switch status := m.Mutate(); {
+		case m.GCRequested():
+			m.ServeGCRequests(c.collectExplicitly)
 		case status == app.OutOfRegions:
-			c.collect(allocationFailure, func() { c.degenerate(outsideOfCycle) })
+			c.collectDegenerated(outsideOfCycle)
 		case m.Heap.FreeRegions() < c.percent(triggerFree):
 			c.cycle(heuristics)
 		}
@@ -98,11 +94,33 @@ func (c *collector) collect(cause string, f func()) {
 	c.gc = c.Rec.Begin("Shenandoah", cause, c.thread)
 	f()
 	c.gc.End()
+	c.gc.References(c.references) // like HotSpot, also after a collection that did not get to them
 	c.App.Collected()
 	c.Yield(c.gc.Account)
 }
 
-// stop runs f with the application stopped. The statistics know the pause as title.
+// collectExplicitly answers a call of System.gc.
+func (c *collector) collectExplicitly() {
+	if c.ExplicitFull {
+		c.collect(explicit, func() { c.Safepoint("ShenandoahFullGC", c.thread, c.collectFull) })
+	} else {
+		c.cycle(explicit)
+	}
+}
+
+// collectDegenerated answers a lack of memory. A full collection that follows is part of the same operation.
+func (c *collector) collectDegenerated(from point) {
+	c.collect(allocationFailure, func() {
+		c.Safepoint("ShenandoahDegeneratedGC", c.thread, func() { c.degenerate(from) })
+	})
+}
+
+// cyclePause runs f as one of the short pauses of a cycle, at a safepoint of its own.
+func (c *collector) cyclePause(operation, title, suffix string, f func()) {
+	c.Safepoint(operation, c.thread, func() { c.stop(title+suffix, title, timeline.Other, f) })
+}
+
+// stop runs f as a pause, at a safepoint that has been reached. The statistics know the pause as title.
 func (c *collector) stop(name, title string, kind timeline.Kind, f func()) {
 	c.gc.Logf(record.Info, "gc,start", "%s", name)
 	before, times := c.Heap.Usage().Total(), c.stats.phase("", title+" (N)")

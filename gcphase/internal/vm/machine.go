@@ -15,11 +15,22 @@ import (
 	"github.com/jfrkit/jfrkit/gcphase/internal/record"
 	"github.com/jfrkit/jfrkit/gcphase/internal/sample"
 	"github.com/jfrkit/jfrkit/jfrwriter"
+	"github.com/jfrkit/jfrkit/schema"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
 // ErrOutOfMemory ends a run whose live objects fill the heap.
 var ErrOutOfMemory = errors.New("gcphase: the heap is too small for this scenario and number of workers")
+
+// A Host is how other processes treat the collector's workers.
+type Host int
+
+// The hosts.
+const (
+	Idle    Host = iota
+	Crowded      // they hold the processors when tracing starts
+	Starved      // they take the processors away again and again during a pause
+)
 
 // A Config is what a machine is built from.
 type Config struct {
@@ -32,9 +43,8 @@ type Config struct {
 	Log      *record.Log
 	Program  string // what the recording says was run
 	Samples  bool
-
-	// Crowded says that other processes hold the processors when tracing starts.
-	Crowded bool
+	RealTime bool
+	Host     Host
 
 	// Allows reports whether a further collection may begin.
 	Allows func() bool
@@ -52,16 +62,42 @@ type Machine struct {
 
 	sampler *sample.Sampler
 	regions []*heap.Region
+	threads []*schema.Thread // of the application
+	caller  int              // in threads
+	gcCalls []gcCall
 }
 
 // Boot starts the recording, and an application with that many groups of global and of weak roots.
 func (m *Machine) Boot(globals, weak int, s record.Setup) {
-	s.JDK, s.Program = m.JDK, m.Program
-	m.Rec = record.New(m.Writer, m.Log, m.Gang, m.Heap, s)
-	m.App = app.New(m.Heap, m.Workload, m.Seed, globals, weak)
-	if m.Samples {
-		m.sampler = sample.New(m.Rec, m.Seed)
+	s.JDK, s.Program, s.Samples, s.BusyHost = m.JDK, m.Program, m.Samples, m.Host != Idle
+	if !m.RealTime {
+		s.ExecutionPeriod, s.AllocationPeriod = sample.ExecutionPeriod, sample.AllocationPeriod
 	}
+	m.Rec = record.New(m.Writer, m.Log, m.Gang, m.Heap, s)
+	for i := range app.Threads {
+		m.threads = append(m.threads, m.Rec.NewJavaThread(fmt.Sprintf("http-worker-%d", i+1), int64(30+i)))
+	}
+	if m.Samples {
+		m.App = app.New(m.Heap, m.Workload, m.Seed, globals, weak, sample.OldObjects)
+		m.sampler = sample.New(m.Rec, m.Heap, m.App, m.threads, m.Seed)
+	} else {
+		m.App = app.New(m.Heap, m.Workload, m.Seed, globals, weak, 0)
+	}
+}
+
+// ReportOldObjects ends a run by recording the sampled objects that are still reachable.
+// It marks the heap to tell, since a weak root also holds garbage that is yet to be collected.
+func (m *Machine) ReportOldObjects() {
+	if m.sampler == nil {
+		return
+	}
+	now := m.Rec.Time(m.Main().Now())
+	marker := m.NewMarker()
+	m.Exclusive(func() {
+		marker.Start(InUse)
+		marker.Complete(m.StrongRoots(), Unrecorded)
+	})
+	m.sampler.ReportOldObjects(now, marker.Fate)
 }
 
 // Main returns the thread that directs the collector.
@@ -69,7 +105,7 @@ func (m *Machine) Main() *gang.Worker { return m.Gang.Main }
 
 // Trace runs the task of a pause that does most of its copying or marking, on all workers.
 func (m *Machine) Trace(task func(*gang.Worker)) {
-	if m.Crowded {
+	if m.Host == Crowded {
 		m.Gang.RunCrowded(m.Gang.Size(), task)
 	} else {
 		m.Gang.Run(m.Gang.Size(), task)
@@ -99,8 +135,17 @@ func (m *Machine) Mutate() app.Status {
 	start := m.Main().Now()
 	words, status := m.App.Run(int(m.slice() / cost.Allocate))
 	m.Main().Charge(cost.Of(words, cost.Allocate))
-	m.sampler.Ran(start, m.Main().Now(), words)
+	m.ran(start, words, status)
 	return status
+}
+
+// ran accounts for a stretch, from start until now, in which the application allocated that many words.
+func (m *Machine) ran(start time.Duration, words int, status app.Status) {
+	iterations := m.App.Compute(int(cost.Of(words, cost.Allocate) / cost.Iteration))
+	m.Gang.Beside(cost.Of(iterations, cost.Iteration))
+	m.sampler.Ran(start, m.Main().Now(), words)
+	m.Rec.SampleLoad()
+	m.noteStatus(status)
 }
 
 // A Shift is one worker's part in a concurrent phase.
@@ -134,7 +179,8 @@ func (m *Machine) Concurrently(n int, step func(*gang.Worker) bool, carryOn func
 			return shifts, true
 		}
 		words, status := m.App.Run(int(slices.Max(spent) / cost.Allocate))
-		m.sampler.Ran(start, m.Main().Now(), words)
+		m.Gang.Beside(cost.Of(words, cost.Allocate))
+		m.ran(start, words, status)
 		if !carryOn(status) {
 			return shifts, false
 		}

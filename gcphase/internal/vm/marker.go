@@ -4,6 +4,7 @@ import (
 	"github.com/jfrkit/jfrkit/gcphase/internal/cost"
 	"github.com/jfrkit/jfrkit/gcphase/internal/gang"
 	"github.com/jfrkit/jfrkit/gcphase/internal/heap"
+	"github.com/jfrkit/jfrkit/gcphase/internal/record"
 )
 
 // A Marker finds the objects that were reachable when it started: a snapshot
@@ -102,8 +103,9 @@ func (k *Marker) Complete(roots []heap.Range, around func(w *gang.Worker, work f
 // Unrecorded runs a worker's task without an event.
 func Unrecorded(_ *gang.Worker, work func()) { work() }
 
-// ProcessReferences settles the references that marking discovered. Each step is run by level.
-func (k *Marker) ProcessReferences(level func(name string, f func())) {
+// ProcessReferences settles the references that marking discovered, and returns their numbers.
+// Each step is run by level.
+func (k *Marker) ProcessReferences(level func(name string, f func())) record.ReferenceCounts {
 	k.discovering = false
 	var all Discovered
 	for i := range k.discovered {
@@ -122,6 +124,7 @@ func (k *Marker) ProcessReferences(level func(name string, f func())) {
 			})
 		})
 	}
+	return all.Counts()
 }
 
 // Fate is the [Fate] of an object once marking is complete.

@@ -4,6 +4,7 @@ import (
 	"github.com/jfrkit/jfrkit/gcphase/internal/cost"
 	"github.com/jfrkit/jfrkit/gcphase/internal/gang"
 	"github.com/jfrkit/jfrkit/gcphase/internal/heap"
+	"github.com/jfrkit/jfrkit/gcphase/internal/record"
 )
 
 // Discovered are the reference objects, by class, whose referents were not yet known to be alive.
@@ -15,6 +16,14 @@ func (d *Discovered) Adopt(other *Discovered) {
 		d[class] = append(d[class], other[class]...)
 		other[class] = other[class][:0]
 	}
+}
+
+// Counts returns the number of references of each class.
+func (d *Discovered) Counts() (counts record.ReferenceCounts) {
+	for class := range d {
+		counts[class] = len(d[class])
+	}
+	return counts
 }
 
 // A ReferenceStep settles the references of one class.
