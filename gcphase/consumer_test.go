@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -147,6 +148,43 @@ func TestJDKViews(t *testing.T) {
 			}
 		}
 	}
+	operations, operating := make(map[string]float64), make(map[string]time.Duration)
+	for _, e := range jdkEvents(t, recording, "ExecuteVMOperation") {
+		operations[e.Operation]++
+		operating[e.Operation] += e.Duration
+	}
+	operationView := view("vm-operations")
+	for _, name := range []string{"G1CollectForAllocation", "G1CollectFull", "G1PauseRemark", "G1PauseCleanup"} {
+		operationView("^"+name+" .* ms"+count+quantity+" *$", operations[name], float64(operating[name]))
+	}
+
+	var cpu event
+	for _, e := range jdkEvents(t, recording, "GCCPUTime") {
+		cpu.UserTime, cpu.RealTime = cpu.UserTime+e.UserTime, cpu.RealTime+e.RealTime
+	}
+	cpuView := view("gc-cpu-time")
+	cpuView("GC User Time:"+quantity, float64(cpu.UserTime))
+	cpuView("GC Wall Clock Time:"+quantity, float64(cpu.RealTime))
+	cpuView("GC Count:"+count, pauses)
+
+	referenceView := view("gc-references")
+	for e := range slices.Chunk(jdkEvents(t, recording, "GCReferenceStatistics"), 4) {
+		soft, weak, final, phantom := float64(e[0].Count), float64(e[1].Count), float64(e[2].Count), float64(e[3].Count)
+		referenceView(fmt.Sprintf(`^\S+ +%d`, e[0].GCID)+strings.Repeat(count, 5), soft, weak, phantom, final, soft+weak+final+phantom)
+	}
+
+	// The JDK finds each setting's type by its ID. The period, times the samples, is the time that the application ran.
+	settingView, last := view("active-settings"), account[len(account)-1]
+	settingView("^Garbage Collection +true +0 ms")
+	settingView("^JVM Shutdown +false")
+	settingView("^CPU Load +true +1000 ms")
+	settingView("^Old Object Sample +true +true +0 ns")
+	settingView("^Java Execution Sample +true +131072 ns")
+	ran := float64(last.Start.Add(last.Duration).Sub(last.JVM.FileStart)) - paused
+	if covered := float64(131072 * len(jdkEvents(t, recording, "ExecutionSample"))); math.Abs(covered-ran) > ran/10 {
+		t.Errorf("the samples stand for %v of %v", time.Duration(covered), time.Duration(ran))
+	}
+
 	view("recording")("^Dump Reason: N/A")
 	view("hot-methods")("^"+strings.ReplaceAll(hottest, "/", ".")+`\(.*\)`+count+" ", hot[hottest])
 }

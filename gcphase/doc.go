@@ -20,4 +20,7 @@
 //
 // A [Scenario] shapes the heap or the workers' schedule so that pauses are
 // slow for one reason, such as a linked list that only one worker can copy.
+// Others give trouble that no phase shows, such as a leak or a thread that is
+// slow to stop. That is in the events around the pauses: safepoints, processor
+// time, the ages of survivors and samples of old objects.
 package gcphase

@@ -181,13 +181,13 @@ func TestHeapSurvivesEveryScenario(t *testing.T) {
 	configs := []Config{
 		// A whole cycle with its mixed pauses, and failures, take other paths in each JDK.
 		{JDK: 12, Collections: 24, StringDedup: true, AOT: true},
-		{JDK: 17, Collections: 24},
+		{JDK: 17, Collections: 24, Samples: true},
 		{JDK: 25, Collections: 24, Workers: 16},
 		{JDK: 12, Collections: 6, Scenario: EvacuationFailure},
 		{JDK: 21, Collections: 6, Scenario: EvacuationFailure},
 		{JDK: 25, Collections: 6, Scenario: EvacuationFailure},
 		// One worker cannot keep up, so cycles degenerate.
-		{Collector: Shenandoah, Collections: 4, Workers: 1},
+		{Collector: Shenandoah, Collections: 4, Workers: 1, Samples: true},
 		{Collector: Shenandoah, Collections: 4, Workers: 1, Scenario: ScanAndCopy, NoUpdateRefs: true},
 	}
 	for i, scenario := range Scenarios() {

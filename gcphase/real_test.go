@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/jfrkit/jfrkit/internal/testing/gctest"
 	"github.com/jfrkit/jfrkit/internal/testing/readtest"
@@ -146,6 +145,7 @@ func TestPausesHaveTheShapeOfRealOnes(t *testing.T) {
 }
 
 // The shared recordings of JDK 21 have no evacuation failure, and none is of Shenandoah.
+// Nor do they have the short safepoints, which the default settings leave out.
 func TestPausesHaveTheShapeOfARunningJDK21(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs JVMs")
@@ -155,8 +155,10 @@ func TestPausesHaveTheShapeOfARunningJDK21(t *testing.T) {
 	recordJVM := func(t *testing.T, args string) string {
 		path := filepath.Join(t.TempDir(), "run.jfr")
 		testenv.Run(t, testenv.JDK(t, 21, "java"), append([]string{
-			"-cp", dir, "-XX:ParallelGCThreads=4", "-XX:StartFlightRecording=filename=" + path,
+			"-cp", dir, "-XX:ParallelGCThreads=4",
+			"-XX:StartFlightRecording=jdk.SafepointBegin#threshold=0ms,jdk.ExecuteVMOperation#threshold=0ms,filename=" + path,
 		}, strings.Fields(args)...)...)
+		checkStops(t, testenv.ReadFile(t, path), 21)
 		return path
 	}
 	t.Run("failed", func(t *testing.T) {
@@ -170,7 +172,7 @@ func TestPausesHaveTheShapeOfARunningJDK21(t *testing.T) {
 		agree(t, gctest.Read(t, path), c, ofKind(timeline.Other))
 
 		recording, _ := generate(t, c)
-		ours, theirs := firstCycle(t, readtest.Bytes(t, recording)), firstCycle(t, readtest.File(t, path))
+		ours, theirs := firstCycle(t, recording), firstCycle(t, testenv.ReadFile(t, path))
 		if shared := slices.DeleteFunc(theirs, func(name string) bool { return !slices.Contains(ours, name) }); !slices.Equal(ours, shared) {
 			t.Errorf("our concurrent phases are\n%q, and the JVM's of those names\n%q", ours, shared)
 		}
@@ -179,25 +181,19 @@ func TestPausesHaveTheShapeOfARunningJDK21(t *testing.T) {
 
 // firstCycle returns the names of the concurrent phases in the first Shenandoah
 // cycle that ran to its end, as the control thread records them.
-func firstCycle(t *testing.T, r *jfrreader.Reader) []string {
-	type phase struct {
-		StartTime   time.Time
-		EventThread *schema.Thread
-		GCID        uint32
-		Name        string
-	}
-	phases := events[phase](t, r, "jdk.GCPhaseConcurrent")
-	slices.SortFunc(phases, func(a, b phase) int { return a.StartTime.Compare(b.StartTime) })
+func firstCycle(t *testing.T, recording []byte) []string {
+	phases := jdkEvents(t, recording, "GCPhaseConcurrent")
+	slices.SortFunc(phases, func(a, b event) int { return a.StartTime.Compare(b.StartTime) })
 	cycles := make(map[uint32][]string)
 	for _, p := range phases {
 		if p.EventThread.Name() != "Shenandoah Control Thread" {
 			continue
 		}
-		names := append(cycles[p.GCID], p.Name)
+		cycles[p.GCID] = append(cycles[p.GCID], p.Name)
+		names := cycles[p.GCID]
 		if names[0] == "Concurrent reset" && slices.Contains(names, "Concurrent update references") && p.Name == "Concurrent cleanup" {
 			return names
 		}
-		cycles[p.GCID] = names
 	}
 	t.Fatalf("no cycle is whole: %v", cycles)
 	return nil

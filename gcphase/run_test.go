@@ -60,16 +60,6 @@ func decode(t testing.TB, recording []byte) (collections []*timeline.Collection)
 	return collections
 }
 
-// events returns the events of one type, in the order of the file.
-func events[T any](t testing.TB, r *jfrreader.Reader, name string) (all []T) {
-	t.Helper()
-	for e, err := range jfrreader.All[T](r, name) {
-		must(t, err)
-		all = append(all, e)
-	}
-	return all
-}
-
 func describe(c Config) string {
 	c = c.withDefaults()
 	return fmt.Sprintf("%s,%d,%s,workers=%d,realtime=%t", c.Collector, c.JDK, c.Scenario, c.Workers, c.RealTime)
@@ -78,8 +68,8 @@ func describe(c Config) string {
 // everyKind returns small runs that between them take every path of both collectors.
 func everyKind() []Config {
 	configs := []Config{
-		{JDK: 12, AOT: true, StringDedup: true, Collections: 24},
-		{JDK: 17, Workers: 3, Collections: 24},
+		{JDK: 12, AOT: true, StringDedup: true, Collections: 24, Samples: true},
+		{JDK: 17, Workers: 3, Collections: 24, Samples: true},
 		{JDK: 21, Collections: 24},
 		{JDK: 25, Workers: 1, Collections: 24, Samples: true},
 		{JDK: 25, Workers: 5, Collections: 45},
@@ -88,7 +78,9 @@ func everyKind() []Config {
 		{JDK: 21, Scenario: EvacuationFailure},
 		{JDK: 25, Scenario: EvacuationFailure},
 		{JDK: 17, Scenario: ReferenceProcessing, Workers: 2, Collections: 2, HeapBytes: 16 << 20},
+		{JDK: 21, Scenario: CPUStarved, Collections: 3},
 		{Collector: Shenandoah, JDK: 17},
+		{Collector: Shenandoah, JDK: 21, Scenario: SlowSafepoint, Samples: true},
 		{Collector: Shenandoah, NoUpdateRefs: true},
 		{Collector: Shenandoah, Scenario: EvacuationFailure},
 		{Collector: Shenandoah, Scenario: FullGC},

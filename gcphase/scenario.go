@@ -42,10 +42,10 @@ var workloads = map[Scenario]app.Workload{
 	ReferenceProcessing: {Locals: 1, Sessions: 20, CacheSize: 5, Finalizable: true},
 	EvacuationFailure:   {Locals: 1, Sessions: 30, Cached: 40, CacheSize: 58},
 	FullGC:              {Locals: 1, Sessions: 8, Cached: 8, CacheSize: 35, GCEvery: 22},
-	MemoryLeak:          {Locals: 1, Sessions: 4, Cached: 8, Leaked: 3, CacheSize: 15},
-	PrematurePromotion:  {Locals: 1, Sessions: 35, Linger: 1, CacheSize: 5},
+	MemoryLeak:          {Locals: 1, Sessions: 4, Cached: 8, Leaked: 3, CacheSize: 14},
+	PrematurePromotion:  {Locals: 1, Sessions: 30, Linger: 1, CacheSize: 5},
 	SlowSafepoint:       {Locals: 1, Sessions: 8, CacheSize: 5, Loop: 25},
-	CPUStarved:          {Locals: 1, Sessions: 20, CacheSize: 5},
+	CPUStarved:          {Locals: 1, Sessions: 17, CacheSize: 5},
 }
 
 var hosts = map[Scenario]vm.Host{LateStart: vm.Crowded, CPUStarved: vm.Starved}

@@ -3,7 +3,7 @@ package g1
 import "github.com/jfrkit/jfrkit/gcphase/internal/heap"
 
 // survivorTarget is the percentage of the survivor regions that should be in use after a pause.
-const survivorTarget = 90
+const survivorTarget = 80
 
 // tenuringThreshold returns the age at which the next pause promotes objects:
 // the lowest at which the last pause's survivors of up to that age exceed the target.

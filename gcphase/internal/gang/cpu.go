@@ -51,7 +51,7 @@ func (w *Worker) sleep(wait func()) {
 }
 
 // On a starved host, this many other processes have a time slice between two turns of a worker.
-const fewestRivals, mostRivals = 8, 16
+const fewestRivals, mostRivals = 12, 24
 
 // loseProcessor has w wait for its next turn.
 func (w *Worker) loseProcessor() {
