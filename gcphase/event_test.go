@@ -207,6 +207,9 @@ func checkStops(t *testing.T, recording []byte, jdk int) {
 }
 
 func TestEventsAroundPauses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	for _, c := range append(everyKind(), Config{Collector: Shenandoah, HeapBytes: minHeap, Collections: 60}) {
 		for _, c.RealTime = range clocks() {
 			t.Run(describe(c), func(t *testing.T) {
@@ -244,6 +247,9 @@ func TestAgesAddUpToTheSurvivors(t *testing.T) {
 }
 
 func TestReferencesAreCountedByClass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	for _, collector := range []Collector{G1, Shenandoah} {
 		counts := func(s Scenario) map[string]int64 {
 			recording, _ := generate(t, Config{Collector: collector, Scenario: s, JDK: 17, HeapBytes: 4 << 20, Collections: 40})
@@ -262,6 +268,9 @@ func TestReferencesAreCountedByClass(t *testing.T) {
 }
 
 func TestOldObjectsAreAlive(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	for _, c := range []Config{{}, {Scenario: EvacuationFailure}, {Collector: Shenandoah}, {Collector: Shenandoah, NoUpdateRefs: true}} {
 		c.HeapBytes, c.Collections, c.Samples = minHeap, 40, true
 		var m *vm.Machine

@@ -11,6 +11,9 @@ import (
 // The tests of the scenarios whose trouble no phase shows. Each has Steady as its control.
 
 func TestMemoryLeak(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	const heapBytes = 4 << 20
 	for _, collector := range []Collector{G1, Shenandoah} {
 		// measure returns how much the live set grew, and the most common site of old objects.
@@ -47,12 +50,18 @@ func TestMemoryLeak(t *testing.T) {
 }
 
 func TestMemoryLeakNeverEndsTheRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	for _, collector := range []Collector{G1, Shenandoah} {
 		generate(t, Config{Collector: collector, Scenario: MemoryLeak, HeapBytes: minHeap, Collections: 300})
 	}
 }
 
 func TestPrematurePromotion(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	// measure returns the share of young pauses that promote at age 1, and the bytes that one promotes on average.
 	measure := func(s Scenario) (atOnce float64, promoted int64) {
 		recording, _ := generate(t, Config{Scenario: s, HeapBytes: 4 << 20})
@@ -83,6 +92,9 @@ func TestPrematurePromotion(t *testing.T) {
 }
 
 func TestSlowSafepoint(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes many runs in virtual time")
+	}
 	for _, collector := range []Collector{G1, Shenandoah} {
 		// measure returns the time taken to reach the safepoints, as a multiple of the time spent at them.
 		measure := func(s Scenario) float64 {
