@@ -24,8 +24,6 @@ import (
 // Events are dated from w.Start. For the same bytes from every run in virtual
 // time, give the writer a fixed Start. A writer takes one run, since each counts
 // its collections from 0; to have several in a file, join their recordings.
-// Register event types of your own only once the run has begun: its
-// jdk.ActiveSetting events count on its types being the writer's first.
 //
 // A cycle that is under way when the loop breaks or ctx is done is still
 // completed in the recording. After ctx is done it is also yielded, followed by

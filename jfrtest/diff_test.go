@@ -142,21 +142,27 @@ func (r *fatalRecorder) Fatalf(format string, args ...any) {
 	runtime.Goexit()
 }
 
+// failure returns why f ends its test.
+func failure(t *testing.T, f func(testing.TB)) string {
+	r := &fatalRecorder{TB: t}
+	var wg sync.WaitGroup
+	wg.Go(func() { f(r) })
+	wg.Wait()
+	return r.message
+}
+
 func TestFailuresEndTheTest(t *testing.T) {
 	whole := recordAll(t, jobs(3)...)
 	cut := slices.Concat(whole, whole[:len(whole)/2])
 	for want, f := range map[string]func(testing.TB){
 		"has no name":  func(t testing.TB) { recordAll(t, struct{ N int }{}) },
+		"line 2":       func(t testing.TB) { jfrtest.RecordText(t, "\n{}") },
 		"jfrreader":    func(t testing.TB) { jfrtest.Events[job](t, cut) },
 		"reading want": func(t testing.TB) { jfrtest.Diff(t, nil, whole) },
 		"reading got":  func(t testing.TB) { jfrtest.Diff(t, whole, cut) },
 	} {
-		r := &fatalRecorder{TB: t}
-		var wg sync.WaitGroup
-		wg.Go(func() { f(r) })
-		wg.Wait()
-		if !strings.Contains(r.message, want) {
-			t.Errorf("the test ended with %q, want %q", r.message, want)
+		if got := failure(t, f); !strings.Contains(got, want) {
+			t.Errorf("the test ended with %q, want %q", got, want)
 		}
 	}
 }

@@ -78,3 +78,15 @@ func ExampleDiff() {
 	//     eventThread.osName: want "GC Thread#0", got "GC Thread#1"
 	// ""
 }
+
+func ExampleRecordText() {
+	t := new(testing.T) // in a test, its own t
+
+	recording := jfrtest.RecordText(t, `
+		{"type":"jdk.GCPhasePause","values":{"startTime":"1s","duration":"3ms"}}
+		{"type":"jdk.GCPhasePause","values":{"startTime":"2s","duration":"8ms"}}
+		{"type":"jdk.ThreadSleep","values":{"duration":"1s","eventThread":"main","stackTrace":["com.acme.Main.main:7"]}}`)
+
+	fmt.Println(longestPause(bytes.NewReader(recording)))
+	// Output: 8ms <nil>
+}

@@ -118,6 +118,9 @@ func implicitDeclaredFields() []schema.Field {
 	return t.Fields
 }
 
+// ID is like [EventType.ID].
+func (t *DeclaredType) ID() int64 { return t.w.idOf(t.r) }
+
 // Commit records an event. As with [EventType.Commit], one without a startTime ends now, and one
 // whose eventThread is left out has th. It copies the values, so the caller may reuse them.
 func (t *DeclaredType) Commit(th *Thread, values Fields) error {

@@ -145,20 +145,20 @@ func TestCommitRefusesWhatDoesNotFit(t *testing.T) {
 	}
 	want := jsonLines(t, record(t, nil, func(w *jfrwriter.Writer) { sound(w) }))
 	for text, values := range map[string]fields{
-		`test.Everything has no field "txt"`:                   {"txt": "a"},
-		`field node.parent: test.Node has no field "x"`:        {"node": fields{"parent": fields{"x": 1}}},
-		"field int8: 128 does not fit the type byte":           {"int8": 128},
-		"field uint8: 256 does not fit the type unsigned byte": {"uint8": 256},
-		"18446744073709551615 does not fit the type long":      {"int64": uint64(math.MaxUint64)},
-		"a float64 does not fit the type int":                  {"int32": 1.0},
-		"1e+300 does not fit the type float":                   {"float32": 1e300},
-		"a time.Duration does not fit the type long":           {"int64": time.Second},
-		"a time.Time does not fit a timespan":                  {"span": epoch},
-		"a string does not fit the type char":                  {"char": "😀"},
-		"a string does not fit the type java.lang.Class":       {"class": "A"},
+		`test.Everything has no field "txt"`:                    {"txt": "a"},
+		`field node.parent: test.Node has no field "x"`:         {"node": fields{"parent": fields{"x": 1}}},
+		"field int8: 128 does not fit the type byte":            {"int8": 128},
+		"field uint8: 256 does not fit the type unsigned byte":  {"uint8": 256},
+		"18446744073709551615 does not fit the type long":       {"int64": uint64(math.MaxUint64)},
+		"a float64 does not fit the type int":                   {"int32": 1.0},
+		"1e+300 does not fit the type float":                    {"float32": 1e300},
+		"a time.Duration does not fit the type long":            {"int64": time.Second},
+		"a time.Time does not fit a timespan":                   {"span": epoch},
+		"a string does not fit the type char":                   {"char": "😀"},
+		"a string does not fit the type java.lang.Class":        {"class": "A"},
 		"a schema.Class does not fit the type java.lang.Thread": {"other": &schema.Class{}},
-		"outside the years":                                    {"when": epoch.AddDate(900, 0, 0)},
-		"refer to themselves":                                  {"node": cycle},
+		"outside the years":                                     {"when": epoch.AddDate(900, 0, 0)},
+		"refer to themselves":                                   {"node": cycle},
 	} {
 		got := record(t, nil, func(w *jfrwriter.Writer) {
 			wantError(t, declare(t, w, typ).Commit(nil, values), text)

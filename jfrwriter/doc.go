@@ -18,6 +18,21 @@
 // [EventType.CommitSince] times an event as it happens; [EventType.Commit] takes
 // the times from the event. Neither allocates, but for a constant's first use.
 //
+// # Types known only at run time
+//
+// [Writer.Declare] takes a [schema.Type], such as a reader or package schema/jdk
+// gives, and its events take [Fields] by name. A [Copier] copies a reader's
+// events whole, with any [Edits]. All three kinds of event mix in one recording.
+//
+// Threads, classes and stacks have the shape of JDK 21 and later until the caller
+// brings another, in a declared type, a copy, or a struct tagged java.lang.Class
+// or the like. The flat [schema.Thread], [schema.Class] and [schema.StackTrace]
+// are then written in that shape, without the fields that it lacks.
+//
+// If a declared type gives a name that is in use another layout, the open chunk
+// ends, and the next has the new one. A type that was displaced still works: it is
+// then declared beside its rival. The JDK reads both, but jfr-parser only one.
+//
 // # Goroutines
 //
 // Everything here is safe for concurrent use. Goroutines that commit through a
@@ -53,7 +68,8 @@
 // # Portability
 //
 // Some valid JFR breaks a common reader. Unless [Options.AllowNonPortable] is
-// set, these are refused, the last by Commit and the others by Register:
+// set, these are refused, the last by Commit and the others by Register.
+// Declared and copied types are written as they are.
 //
 //   - Arrays and slices. The JDK's "jfr print" fails on every array but a
 //     stack's frames. "jfr print --json" reads them, unless they hold pointers
@@ -69,9 +85,10 @@
 //
 // # Limits
 //
-// One event, with all that it points to, may take 64 MiB and nest 32 structs
-// deep; its values must not form a cycle. Times lie between the years 1678 and
-// 2262. The JDK shows them to the nanosecond within 104 days of the recording's
+// One event, with all that it points to, may take 64 MiB. A tagged struct may
+// nest 32 deep, and other values as deep as package jfrreader reads them. Only a
+// copy may have a cycle. Times in ticks lie between the years 1678 and 2262.
+// The JDK shows them to the nanosecond within 104 days of the recording's
 // start. JDK 17 and older show "Forever" rightly only in ticks or nanoseconds.
 // Invalid UTF-8 is replaced by U+FFFD.
 package jfrwriter

@@ -62,6 +62,10 @@ func (w *Writer) registerStruct(t reflect.Type) (*structEvent, error) {
 	return s, nil
 }
 
+// ID returns the number by which a jdk.ActiveSetting event refers to this type.
+// It can change only when other types take over, as at the start of a copy.
+func (t *EventType[T]) ID() int64 { return t.w.idOf(&t.s.registration) }
+
 // Commit records ev with the times in its StartTime and Duration fields.
 // If StartTime is zero or absent, the event ends now.
 //

@@ -98,3 +98,11 @@ func (w *Writer) beginEpoch(first *registration) error {
 	}
 	return nil
 }
+
+// idOf returns the ID that the event type of r has now. Unlike the methods above, it takes typesMu itself.
+func (w *Writer) idOf(r *registration) int64 {
+	w.typesMu.Lock()
+	defer w.typesMu.Unlock()
+	_ = w.renew(r) // if it fails, so will a commit
+	return int64(r.plan.Load().ids[0])
+}

@@ -3,6 +3,9 @@
 // constants ([Thread], [Class], [StackTrace]) and of its GC and profiling
 // events, and the struct tags that tie any Go struct to a JFR type.
 //
+// Package schema/jdk describes all of the JDK's types, and
+// "jfrdump metadata --go" prints tagged structs for those of any recording.
+//
 // # Structs as events
 //
 // The same struct serves jfrreader.All and jfrwriter.Register. A blank field
@@ -93,6 +96,9 @@
 //	Duration     time.Duration  how long it lasted; leave it out for an instant
 //	EventThread  *Thread        where it happened; nil means the committing thread
 //	StackTrace   *StackTrace    the code that caused it
+//
+// The last two may also point to a struct of your own that is tagged
+// java.lang.Thread or jdk.types.StackTrace.
 //
 // They may stand anywhere in the struct. One without StartTime is written as
 // if it had the first three, as an event class in Java is.

@@ -38,4 +38,4 @@ func (d *stackDepth) Set(text string) error {
 }
 
 func (d *stackDepth) String() string { return strconv.Itoa(int(*d)) }
-func (*stackDepth) Type() string     { return "int" }
+func (*stackDepth) Type() string     { return "frames" }

@@ -59,10 +59,10 @@ Scenarios:
   reference-processing  many objects with finalizers
   evacuation-failure    a heap too full to copy into
   full-gc               a large cache, and calls of System.gc
-  memory-leak           a collection that only grows
-  premature-promotion   short-lived objects that overflow the survivor space
-  slow-safepoint        a thread that runs long without polling
-  cpu-starved           workers that lose their processor in mid-work
+  memory-leak           a table that keeps growing
+  premature-promotion   sessions that overflow the survivor regions
+  slow-safepoint        a long loop that does not poll
+  cpu-starved           a host that takes the workers' processors in mid-work
 
 With --input there is no collector. The events are what jfrdump print --json or
 --jsonl wrote, edited or not, or lines like this one, in which times count from

@@ -171,7 +171,7 @@ func TestWrongUsage(t *testing.T) {
 		"-o x --scenario unknown":            "want one of steady, serial-copy, root-scan",
 		"-o x --collector zgc":               "want g1 or shenandoah",
 		"-o x --jdk 11":                      "want 12, 17, 21 or 25",
-		"-o x --jdk 0":                       "want 12, 17 or 25",
+		"-o x --jdk 0":                       "want 12, 17, 21 or 25",
 		"-o x --size 5EiB":                   "want 64KiB to 1TiB",
 		"-o x --size 0":                      "want 64KiB to 1TiB",
 		"-o x --size lots":                   "want a size such as",

@@ -18,11 +18,11 @@ import (
 // The test helpers come last, so that nothing but tests can import them.
 var layers = [][]string{
 	{"internal/base", "schema"},
-	{"internal/format"},
+	{"internal/format", "schema/jdk"},
 	{"internal/query"},
 	{"internal/gc", "timeline"},
 	{"jfrreader", "jfrwriter"},
-	{"gcphase", "jfrtest"},
+	{"gcphase", "jfrtest", "internal/eventtext"},
 	{"internal/analysis"},
 	{"internal/output"},
 	{"internal/tool"},
@@ -31,11 +31,14 @@ var layers = [][]string{
 	{"internal/testing", "internal/api"},
 }
 
-// layerOf returns the index in layers of a directory of the module, or -1.
+// layerOf returns the index in layers of a directory of the module, or -1. A folder may be listed apart from its parent.
 func layerOf(dir string) int {
-	return slices.IndexFunc(layers, func(folders []string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(dir+"/", folder+"/") })
-	})
+	for ; dir != "."; dir = path.Dir(dir) {
+		if i := slices.IndexFunc(layers, func(folders []string) bool { return slices.Contains(folders, dir) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 func TestImportsGoOneWay(t *testing.T) {

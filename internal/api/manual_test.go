@@ -13,10 +13,10 @@ import (
 
 var codeBlock = regexp.MustCompile("(?ms)^```(console|go)\n(.*?)^```$")
 
-// runManual runs the console and go blocks of the README and of the library's page, in order, in one directory each.
+// runManual runs the console and go blocks of the README and of some pages, in order, in one directory each.
 func runManual(t *testing.T, bin string) {
 	bash := testenv.Program(t, "bash")
-	for _, page := range []string{"README.md", "docs/library.md"} {
+	for _, page := range []string{"README.md", "docs/library.md", "docs/text.md"} {
 		text, err := os.ReadFile(filepath.Join(testenv.Root(), page))
 		if err != nil {
 			t.Fatal(err)

@@ -33,11 +33,21 @@ func TestPublicPackagesAreFreeOfTheCommandsDependencies(t *testing.T) {
 	allowed := []string{
 		strings.TrimSuffix(module, "/"),
 		"github.com/klauspost/compress", "github.com/pierrec/lz4/v4", "github.com/aclements/go-moremath", "github.com/google/go-cmp",
+		"github.com/go-json-experiment/json", "github.com/agnivade/levenshtein", "golang.org/x/text", // for text in jfrtest
 	}
 	const format = `{{with .Module}}{{.Path}}{{end}}`
 	for _, dependency := range goList(t, append([]string{"-deps", "-f", format}, publicPackages(t)...)...) {
 		if !slices.Contains(allowed, dependency) {
 			t.Errorf("a public package depends on %s", dependency)
+		}
+	}
+}
+
+func TestOnlyThoseWhoAskGetTheJDKsTypes(t *testing.T) {
+	carriers := []string{module + "jfrtest", module + "schema/jdk"}
+	for _, pkg := range publicPackages(t) {
+		if has := slices.Contains(goList(t, "-deps", pkg), module+"internal/format/jdktypes"); has != slices.Contains(carriers, pkg) {
+			t.Errorf("%s imports the built-in types: %t", pkg, has)
 		}
 	}
 }

@@ -29,11 +29,15 @@ func (c *converter) brief(t *wire.Type, n *node) (any, error) {
 		return c.threads.named(t, n.text), nil
 	case t.Modern == value.ClassType:
 		if name := javaname.InternalClass(n.text); jdkrule.IsClassName(name) {
-			return schema.Class{Name: name}, nil
+			return shaped(t, class(name)), nil
 		}
 		return nil, wrong(n, `it is %v; want a class such as "com.acme.Ledger" or "byte[]"`, n)
 	case t.Modern == value.StackFrameType, t.Modern == value.MethodType:
-		return frame(n)
+		f, err := frame(n)
+		if t.Modern == value.MethodType && err == nil {
+			f = f["method"].(jfrwriter.Fields)
+		}
+		return shaped(t, f), err
 	case value.Named(t) && t.Modern == "jdk.types.Package":
 		return jfrwriter.Fields{"name": strings.ReplaceAll(n.text, ".", "/")}, nil
 	case value.Named(t):
@@ -51,22 +55,52 @@ var briefFrame = regexp.MustCompile(`^([^\s():]+)\.([^\s().:]+)(\([^():]*\)[^\s(
 const wantFrame = `it is %v; want a method such as "com.acme.Ledger.post", "com.acme.Ledger.post:42" or "com.acme.Ledger.post(int, String):42"`
 
 // frame reads "com.acme.Ledger.post:42". The method may have parameters, as "(int, String)" or "(I)V".
-func frame(n *node) (any, error) {
+func frame(n *node) (jfrwriter.Fields, error) {
 	parts := briefFrame.FindStringSubmatch(n.text)
 	if parts == nil {
 		return nil, wrong(n, wantFrame, n)
 	}
-	f := schema.Frame{Class: javaname.InternalClass(parts[1]), Method: parts[2], Descriptor: parts[3], Type: "Interpreted", Line: -1}
-	if parameters, ok := strings.CutSuffix(f.Descriptor, ")"); ok {
-		f.Descriptor = javaname.Descriptor(parameters[1:])
+	owner, descriptor, line := javaname.InternalClass(parts[1]), cmp.Or(parts[3], "()"), -1
+	if parameters, ok := strings.CutSuffix(descriptor, ")"); ok {
+		descriptor = javaname.Descriptor(parameters[1:])
 	}
-	if f.Descriptor != "" && !jdkrule.IsMethodDescriptor(f.Descriptor) || !jdkrule.IsClassName(f.Class) {
+	if !jdkrule.IsMethodDescriptor(descriptor) || !jdkrule.IsClassName(owner) {
 		return nil, wrong(n, wantFrame, n)
 	}
-	if line, err := strconv.ParseInt(parts[4], 10, 32); err == nil {
-		f.Line = int32(line)
+	if given, err := strconv.Atoi(parts[4]); err == nil {
+		line = given
 	}
-	return f, nil
+	method := jfrwriter.Fields{"type": class(owner), "name": parts[2], "descriptor": descriptor}
+	return jfrwriter.Fields{"method": method, "lineNumber": line, "type": "Interpreted"}, nil
+}
+
+// ofTheJDK matches the classes that a JVM has from the start, and arrays of them and of primitives.
+var ofTheJDK = regexp.MustCompile(`^(\[+L)?(java|javax|jdk|sun|com/sun)/|^\[+.$`)
+
+// class returns the class of a name in the JVM's form. It gets a loader,
+// since that is how the JDK's views tell an application's frames from their own.
+func class(name string) jfrwriter.Fields {
+	values := jfrwriter.Fields{"name": name, "classLoader": jfrwriter.Fields{"name": "app"}}
+	if ofTheJDK.MatchString(name) {
+		values["classLoader"] = jfrwriter.Fields{"name": "bootstrap"}
+	}
+	if slash := strings.LastIndexByte(name, '/'); slash >= 0 && name[0] != '[' {
+		values["package"] = jfrwriter.Fields{"name": name[:slash], "exported": true}
+	}
+	return values
+}
+
+// shaped removes from values, at every level, the fields that this recording's t lacks.
+func shaped(t *wire.Type, values jfrwriter.Fields) jfrwriter.Fields {
+	for name, v := range values {
+		f := t.Field(name)
+		if inner, ok := v.(jfrwriter.Fields); f == nil {
+			delete(values, name)
+		} else if ok {
+			shaped(f.Type, inner)
+		}
+	}
+	return values
 }
 
 // threads gives each name one thread. Tools tell threads apart by their IDs, so a name alone is not enough.

@@ -93,11 +93,13 @@ func TestEachJDKReadsEveryOneOfItsTypes(t *testing.T) {
 
 func TestJDKViewsALineWrittenByHand(t *testing.T) {
 	const setting = `{"type":"jdk.ActiveSetting","values":{"id":"jdk.JavaMonitorEnter","name":"enabled","value":"true"}}`
-	recording, _ := converted(t, ledger+setting, jdk25)
+	const leak = `{"type":"jdk.OldObjectSample","values":{"stackTrace":["java.util.HashMap.put","com.acme.Cache.keep"]}}`
+	recording, _ := converted(t, ledger+setting+leak, jdk25)
 	path := saved(t, recording)
 	for view, want := range map[string]string{
 		"contention-by-site":   `com\.acme\.Ledger\.post\(\) +1 +20\.0 ms +20\.0 ms`,
 		"contention-by-thread": `worker-1 +1 +20\.0 ms`,
+		"memory-leaks-by-site": `com\.acme\.Cache\.keep`,
 		"active-settings":      `Java Monitor Blocked +true`,
 	} {
 		if out := testenv.JFR(t, 25, "view", "--width", "140", view, path); !regexp.MustCompile(want).Match(out) {

@@ -15,9 +15,6 @@ type setting struct{ name, value string }
 
 func enabled(on bool) setting { return setting{"enabled", strconv.FormatBool(on)} }
 
-// firstTypeID is the ID of the first event type of a writer, which counts up from there.
-const firstTypeID = 2
-
 // registerAll declares every type of the release from the first chunk on, as a JVM does.
 // The JDK's views refuse a file that lacks a type they ask about, even if it would have no events.
 func (r *Recorder) registerAll() {
@@ -84,11 +81,12 @@ func (r *Recorder) registerAll() {
 }
 
 func register[T any](r *Recorder, settings ...setting) {
-	for _, s := range settings {
-		r.settings = append(r.settings, activeSetting{ID: int64(firstTypeID + len(r.types)), Name: s.name, Value: s.value})
-	}
 	t, err := jfrwriter.Register[T](r.writer)
-	r.fail(err)
+	if r.fail(err); err == nil {
+		for _, s := range settings {
+			r.settings = append(r.settings, activeSetting{ID: t.ID(), Name: s.name, Value: s.value})
+		}
+	}
 	r.types[reflect.TypeFor[T]()] = func(event *T) {
 		if r.err == nil {
 			r.err = t.Commit(r.buffer, event)

@@ -57,7 +57,7 @@ func SharedGlob(t testing.TB, pattern string) []string {
 	return paths
 }
 
-// JDK returns the path of a tool, such as "jfr" or "java", of the JDK in $JDK17_HOME or $JDK25_HOME.
+// JDK returns the path of a tool, such as "jfr" or "java", of the JDK in $JDK17_HOME, $JDK21_HOME or $JDK25_HOME.
 func JDK(t testing.TB, version int, tool string) string {
 	t.Helper()
 	variable := fmt.Sprintf("JDK%d_HOME", version)
