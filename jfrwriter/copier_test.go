@@ -161,7 +161,8 @@ func TestCopyRefuses(t *testing.T) {
 	} {
 		recording := record(t, nil, func(w *jfrwriter.Writer) {
 			c := w.NewCopier(test.edits)
-			for e := range readtest.Bytes(t, craft.Everything().Bytes()).Events("Everything") {
+			for e, err := range readtest.Bytes(t, craft.Everything().Bytes()).Events("Everything") {
+				must(t, err)
 				wantError(t, c.Copy(e, test.changes), want)
 			}
 		})
@@ -174,7 +175,8 @@ func TestCopyRefuses(t *testing.T) {
 	c := w.NewCopier(nil)
 	wantError(t, c.Copy(jfrreader.Event{}, nil), "not from a reader")
 	must(t, w.Close())
-	for e := range readtest.Bytes(t, craft.Everything().Bytes()).Events() {
+	for e, err := range readtest.Bytes(t, craft.Everything().Bytes()).Events() {
+		must(t, err)
 		wantError(t, c.Copy(e, nil), fs.ErrClosed.Error())
 	}
 }
@@ -188,7 +190,8 @@ func TestPanicInAnEditLeavesTheWriterWhole(t *testing.T) {
 			}
 			return s
 		}})
-		for e := range readtest.Bytes(t, original).Events() {
+		for e, err := range readtest.Bytes(t, original).Events() {
+			must(t, err)
 			func() {
 				defer func() { panics = panics && recover() == nil }()
 				if panics {

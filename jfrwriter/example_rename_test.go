@@ -23,7 +23,6 @@ func ExampleCopier() {
 	if err := errors.Join(openErr, err); err != nil {
 		log.Fatal(err)
 	}
-	defer r.Close()
 	c := w.NewCopier(&jfrwriter.Edits{Text: rename, Type: func(t *schema.Type) { t.Name = rename(t.Name) }})
 	for e, err := range r.Events() {
 		if err != nil {
@@ -33,6 +32,6 @@ func ExampleCopier() {
 			log.Fatal(err)
 		}
 	}
-	fmt.Println(w.Close(), pkg.Match(out.Bytes()), bytes.Contains(out.Bytes(), []byte("acme/tools/HashMap")))
+	fmt.Println(errors.Join(r.Close(), w.Close()), pkg.Match(out.Bytes()), bytes.Contains(out.Bytes(), []byte("acme/tools/HashMap")))
 	// Output: <nil> false true
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync/atomic"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/eventtext"
@@ -37,22 +38,8 @@ func (j *job) convert() error {
 		return about(j.input, err)
 	}
 
-	start := text.Start(virtualStart)
 	err = cli.WriteCompressed(j.output, []string{j.input, j.types}, func(out io.Writer) error {
-		return j.damaging(out, func(out io.Writer) error {
-			w, err := jfrwriter.NewWriter(out, &jfrwriter.Options{ChunkBytes: int(j.chunkSize), Start: start, Zone: start.Location()})
-			if err != nil {
-				return err
-			}
-			// After a mistake the writer is not closed, which would send the events before it down a pipe.
-			if err := text.Write(w); err != nil {
-				if _, aboutOutput := errors.AsType[*fs.PathError](err); aboutOutput {
-					return cmp.Or(w.Close(), err)
-				}
-				return about(j.input, err)
-			}
-			return w.Close()
-		})
+		return j.damaging(out, func(out io.Writer) error { return j.writeText(out, text) })
 	})
 	if err == nil {
 		for _, note := range text.Notes {
@@ -60,6 +47,32 @@ func (j *job) convert() error {
 		}
 	}
 	return err
+}
+
+func (j *job) writeText(out io.Writer, text *eventtext.Text) error {
+	start, gated := text.Start(virtualStart), &gate{out: out}
+	w, err := jfrwriter.NewWriter(gated, &jfrwriter.Options{ChunkBytes: int(j.chunkSize), Start: start, Zone: start.Location()})
+	if err != nil {
+		return err
+	}
+	if err := text.Write(w); err != nil {
+		gated.shut.Store(true)
+		return cmp.Or(w.Close(), about(j.input, err)) // if the output failed, that is the cause
+	}
+	return w.Close()
+}
+
+// A gate drops what is written once it is shut, so that the events before a mistake do not go down a pipe.
+type gate struct {
+	out  io.Writer
+	shut atomic.Bool
+}
+
+func (g *gate) Write(b []byte) (int, error) {
+	if g.shut.Load() {
+		return len(b), nil
+	}
+	return g.out.Write(b)
 }
 
 // about makes err name the input once.
