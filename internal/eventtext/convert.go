@@ -155,9 +155,15 @@ func (c *converter) structure(t *wire.Type, n *node) (any, error) {
 	if n.kind != kindObject {
 		return c.brief(t, n)
 	}
+	if n.converted != nil && n.converted.typ == t {
+		return n.converted.value, nil
+	}
 	before := c.omitted
 	values, err := c.fields(t, n)
 	if err == nil && c.omitted == before {
+		if n.converted != nil {
+			*n.converted = conversion{t, values}
+		}
 		switch t.Modern {
 		case value.ThreadType:
 			c.threads.add(values)

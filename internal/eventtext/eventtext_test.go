@@ -22,6 +22,7 @@ func TestValues(t *testing.T) {
 		{"jdk.CPULoad", `{}`, `{"startTime":"2025-01-01T12:00Z","jvmUser":0.0,"jvmSystem":0.0,"machineTotal":0.0}`},
 		{"CPULoad", `{"startTime":"1m 30s","jvmUser":null,"jvmSystem":1}`, `"jdk.CPULoad","values":{"startTime":"2025-01-01T12:01:30Z","jvmUser":null,"jvmSystem":1.0`},
 		{"jdk.CPULoad", `{"startTime":"2031-02-28T23:59:59.5+05:30"}`, `"2031-02-28T23:59:59.500+05:30"`},
+		{"jdk.CPULoad", `{"startTime":"2031-02-28 23:59:59Z"}`, `"2031-02-28T23:59:59Z"`},
 		{"jdk.ThreadPark", `{"timeout":"N/A","until":"N/A","address":"0xff"}`, `"timeout":"PT-2562047788015215H-30M-8S","until":"-999999999-01-01T00:00+18:00","address":255`},
 		{"jdk.ThreadPark", `{"duration":"PT-0.5S","timeout":"forever","until":"+292278994-08-17T07:12:55.807Z"}`,
 			`"PT-0.5S","eventThread":null,"stackTrace":null,"parkedClass":null,"timeout":"PT2562047788015215H30M7.999999999S","until":"+292278994-08-17T07:12:55.807Z"`},

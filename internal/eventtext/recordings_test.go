@@ -50,9 +50,9 @@ func TestJDKSeesTheSameEventsAfterTextAndAfterCopy(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			original := testenv.Unpacked(t, path)
-			// JDK 25 reads all of a file by its first chunk's clock and zone, which is wrong for other people's joined files.
-			isPublic := filepath.Base(filepath.Dir(path)) == "public"
-			want := seenByJDK(t, original, isPublic)
+			// The JDK is right only about one chunk at a time: for a key that a chunk lacks, it may show what the
+			// key meant in the chunk before. It also shows all in the first chunk's zone, which joined public files do not share.
+			want, isPublic := seenByJDK(t, original, true), filepath.Base(filepath.Dir(path)) == "public"
 			if len(want) == 0 {
 				t.Fatal("the JDK sees no events")
 			}

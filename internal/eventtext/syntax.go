@@ -2,6 +2,7 @@ package eventtext
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -40,6 +41,8 @@ type node struct {
 	units    []uint16 // of a string with a lone surrogate, which text cannot hold
 	children []node
 	offset   int64
+
+	converted *conversion // shared by the repeats of an object; else nil
 }
 
 // member returns the member of that name, or nil.
@@ -105,7 +108,7 @@ func (t *Text) each(deep func(typeName string) bool, use func(event) error) erro
 		return err
 	}
 	// Allowing invalid UTF-8 is the only way to allow lone surrogates; parser.text refuses the rest.
-	p := &parser{Decoder: jsontext.NewDecoder(r, jsontext.AllowInvalidUTF8(true)), deep: deep, use: use}
+	p := &parser{Decoder: jsontext.NewDecoder(r, jsontext.AllowInvalidUTF8(true)), deep: deep, use: use, seen: new(repeated)}
 	for err == nil && p.PeekKind() != 0 {
 		err = p.events()
 	}
@@ -126,6 +129,9 @@ type parser struct {
 	*jsontext.Decoder
 	deep func(typeName string) bool
 	use  func(event) error
+
+	seen *repeated // nil within a repeated object
+	base int64     // the offset of such an object
 
 	begins  int64 // where the event does; 0 between events
 	pending []node
@@ -216,15 +222,18 @@ func (p *parser) object(offset int64) error {
 func (p *parser) value(levels int) (n node, err error) {
 	if n.kind = p.PeekKind(); n.kind != kindObject && n.kind != kindArray || levels == 0 {
 		raw, err := p.ReadValue()
-		if n.offset = p.InputOffset(); err != nil {
+		if n.offset = p.base + p.InputOffset(); err != nil {
 			return n, err
 		}
-		return n, p.text(&n, raw)
+		return n, cmp.Or(p.checkSize(&n), p.text(&n, raw))
 	}
 	if _, err := p.ReadToken(); err != nil {
 		return n, err
 	}
-	n.offset = p.InputOffset()
+	n.offset = p.base + p.InputOffset()
+	if err := p.checkSize(&n); err != nil {
+		return n, err
+	}
 	first := len(p.pending)
 	for next := p.PeekKind(); next != '}' && next != ']'; next = p.PeekKind() {
 		var key node
@@ -233,7 +242,12 @@ func (p *parser) value(levels int) (n node, err error) {
 				return n, err
 			}
 		}
-		child, err := p.value(levels - 1)
+		var child node
+		if levels < 0 && p.seen != nil && repeats(key.text) && p.PeekKind() == kindObject {
+			child, err = p.repeatedValue()
+		} else {
+			child, err = p.value(levels - 1)
+		}
 		if err != nil {
 			return n, err
 		}
@@ -244,11 +258,16 @@ func (p *parser) value(levels int) (n node, err error) {
 	return n, p.end(nil)
 }
 
+func (p *parser) checkSize(n *node) error {
+	if p.begins > 0 && n.offset-p.begins > maxEventBytes {
+		return &mistake{offset: p.begins, err: fmt.Errorf("the event takes more than %d MiB of text", maxEventBytes>>20)}
+	}
+	return nil
+}
+
 // text gives n the content of a string or a number.
 func (p *parser) text(n *node, raw []byte) error {
 	switch {
-	case p.begins > 0 && n.offset-p.begins > maxEventBytes:
-		return &mistake{offset: p.begins, err: fmt.Errorf("the event takes more than %d MiB of text", maxEventBytes>>20)}
 	case n.kind == kindNumber:
 		n.text = string(raw)
 	case n.kind != kindString:

@@ -19,8 +19,11 @@ var (
 	}
 )
 
-// dateLayouts are the forms of a date after its year. Java leaves out seconds that are zero.
-var dateLayouts = []string{"-01-02T15:04:05Z07:00", "-01-02T15:04Z07:00", "-01-02T15:04:05Z07:00:00", "-01-02T15:04Z07:00:00"}
+// dateLayouts are the forms of a date after its year. Java leaves out seconds that are zero. The last two are from other tools.
+var dateLayouts = []string{
+	"-01-02T15:04:05Z07:00", "-01-02T15:04Z07:00", "-01-02T15:04:05Z07:00:00", "-01-02T15:04Z07:00:00",
+	"-01-02T15:04:05Z0700", "-01-02 15:04:05Z07:00",
+}
 
 // parseDate reads an ISO date with a time and a zone. Unlike time.Parse it takes years of any length, as Java writes them.
 func parseDate(text string) (time.Time, bool) {
