@@ -133,7 +133,11 @@ func (w *Writer) chunkTimes(covered period, how ending) (start, end int64) {
 	}
 	switch {
 	case w.original != emptyPeriod:
-		if start = w.starts.Take(start); how&endOfOriginal != 0 {
+		moved := covered != emptyPeriod && (covered.first > w.original.last && w.original.last > w.original.first || covered.last < w.original.first)
+		if moved && w.opening {
+			start = max(covered.first, 0)
+		}
+		if start = w.starts.Take(start); how&endOfOriginal != 0 && !moved {
 			end = w.original.last
 		}
 	case !w.clock.virtual:

@@ -20,7 +20,7 @@ import (
 type Edits struct {
 	// Type may change a copy of each of the recording's types, events and others alike: its name,
 	// annotations, settings and fields. Values are copied by the names of their fields, so
-	// deleting a field drops it, and a field that is added is zero unless Copy is given a value.
+	// deleting a field drops it. One that is added or renamed is zero unless Copy is given a value.
 	Type func(*schema.Type)
 
 	// Text returns what to write for a recorded string, wherever that stands: in an event, or as the
@@ -34,7 +34,8 @@ type Edits struct {
 // its types, and event types keep their IDs. A chunk of which no event is copied is left out.
 // Constants get new keys, and those that are equal in every field become one.
 //
-// It is safe for concurrent use, but commits go into the buffer for which all goroutines take turns.
+// Copy one chunk after another. A copier is safe for concurrent use, but no faster for it, and
+// chunks that are copied at the same time get mixed: readers could then take two JVMs for one.
 type Copier struct {
 	w     *Writer
 	edits Edits
@@ -68,7 +69,11 @@ func (w *Writer) NewCopier(edits *Edits) *Copier {
 // Copy commits a copy of e. The changes, which may be nil, replace the values of the fields that they name.
 // Fields for a struct replaces only those within it, so that one thread can be renamed and keep its IDs:
 //
-//	c.Copy(e, jfrwriter.Fields{"stackTrace": nil, "eventThread": jfrwriter.Fields{"javaName": "anonymous"}})
+//	if e.Name() == "jdk.ThreadPark" {
+//		err = c.Copy(e, jfrwriter.Fields{"stackTrace": nil, "eventThread": jfrwriter.Fields{"javaName": "anonymous"}})
+//	}
+//
+// A chunk grows to cover events that are given other times, or moves with them if all leave it.
 func (c *Copier) Copy(e jfrreader.Event, changes Fields) error {
 	if e == (jfrreader.Event{}) {
 		return errors.New("jfrwriter: copy: the event is not from a reader")
@@ -158,13 +163,15 @@ func (c *Copier) translate(meta *wire.Metadata) (*translation, error) {
 		}
 	}
 	types := c.editedTypes(meta)
-	byName := make(map[string]*schema.Type, len(types))
-	for _, t := range types {
-		byName[t.Name] = t
-	}
-	linked, err := declare.Link(types, declare.Options{Annotation: func(name string) *schema.Type { return byName[name] }})
+	linked, err := declare.LinkAll(types)
 	if err != nil {
 		return nil, err
+	}
+	// What was wrong with the original is copied as it is, but an edit must not make it so.
+	if err := linked.Check(); err != nil && c.edits.Type != nil {
+		if original, _ := declare.LinkAll(meta.DescribeAll()); original != nil && original.Check() == nil {
+			return nil, err
+		}
 	}
 	d := &declaration{Set: linked}
 	t := &translation{from: meta, events: make([]int, len(types))}
@@ -184,7 +191,7 @@ func (c *Copier) translate(meta *wire.Metadata) (*translation, error) {
 	return t, nil
 }
 
-// checkEdit refuses an edit that would make the file unreadable. What was wrong before is copied as it is.
+// checkEdit refuses an edit that takes from a type what readers need of it.
 func checkEdit(before, after *wire.Type) error {
 	keepsPlace := func(before, after *wire.Field) bool {
 		return before == nil || after != nil && after.Index <= before.Index

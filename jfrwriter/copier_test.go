@@ -155,7 +155,8 @@ func TestCopyRefuses(t *testing.T) {
 		`test.Everything has no field "cuont"`:             {changes: fields{"cuont": 1}},
 		`field node: test.Node has no field "x"`:           {changes: fields{"node": fields{"x": 1}}},
 		"needs startTime as the first field":               {edits: edit("test.Everything", func(t *schema.Type) { t.Fields = t.Fields[1:] })},
-		"test.Point has no field left":                     {edits: edit("test.Point", func(t *schema.Type) { t.Fields = nil })},
+		"test.Point, which is no primitive":                {edits: edit("test.Point", func(t *schema.Type) { t.Fields = nil })},
+		"string, which is no primitive":                    {edits: edit("test.Text", func(t *schema.Type) { t.Fields[2].Type = &schema.Type{Name: "string"} })},
 		"Java identifiers":                                 {edits: edit("test.Text", func(t *schema.Type) { t.Name = "a b" })},
 		"field node.id: the type long does not fit the ty": {edits: edit("test.Node", func(t *schema.Type) { t.Fields[0].Type = &schema.Type{Name: "boolean"} })},
 	} {
@@ -232,7 +233,7 @@ func TestReadersValuesAsFields(t *testing.T) {
 	var want []schema.EventExecutionSample
 	got := record(t, nil, func(w *jfrwriter.Writer) {
 		samples := declare(t, w, builtIn(t, 25, "jdk.ExecutionSample"))
-		for e, err := range readtest.Bytes(t, original).Events("ThreadStart", "ExecutionSample", "ObjectAllocationInNewTLAB") {
+		for e, err := range readtest.Bytes(t, original).Events("ThreadStart", "ObjectAllocationInNewTLAB") {
 			must(t, err)
 			sample := schema.EventExecutionSample{StartTime: e.Start()}
 			must(t, e.Field("eventThread").Decode(&sample.SampledThread))
@@ -241,6 +242,8 @@ func TestReadersValuesAsFields(t *testing.T) {
 			must(t, samples.Commit(nil, fields{
 				"startTime": e.Field("startTime"), "sampledThread": e.Field("eventThread"), "stackTrace": e.Field("stackTrace"), "state": e.Field("absent"),
 			}))
+			wantError(t, samples.Commit(nil, fields{"stackTrace": e.Field("eventThread")}), "java.lang.Thread does not fit the type jdk.types.StackTrace")
+			wantError(t, samples.Commit(nil, fields{"startTime": e.Field("absent")}), "a missing value")
 			wantError(t, samples.Commit(nil, fields{"state": e.Field("startTime")}), "a timestamp does not fit the type java.lang.String")
 		}
 	})
@@ -249,11 +252,14 @@ func TestReadersValuesAsFields(t *testing.T) {
 	}
 }
 
-func TestMovedEventsStayWithinTheirChunk(t *testing.T) {
-	later := craft.Start.Add(time.Hour)
-	h := headers(t, copyOf(t, craft.Everything().Bytes(), nil, fields{"startTime": later}))[0]
-	if end := time.Unix(0, h.StartNanos+h.DurationNanos); end.Before(later) {
-		t.Errorf("the chunk ends at %v, before its events at %v", end, later)
+func TestChunkFollowsItsEvents(t *testing.T) {
+	for shift, want := range map[time.Duration][2]time.Duration{
+		time.Second: {0, 10 * time.Second}, time.Hour: {time.Hour, 500}, -time.Hour: {-time.Hour, 500},
+	} {
+		h := headers(t, copyOf(t, craft.Everything().Bytes(), nil, fields{"startTime": craft.Start.Add(shift)}))[0]
+		if got := [2]time.Duration{time.Unix(0, h.StartNanos).Sub(craft.Start), time.Duration(h.DurationNanos)}; got != want {
+			t.Errorf("after a shift of %v the chunk has the start and duration %v, want %v", shift, got, want)
+		}
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 // A name that the type lacks is an error, and so is a value that does not fit its field:
 //
 //	Field                     takes
-//	any                       nil, for zero or null; a jfrreader.Value, which is copied
+//	any                       nil, for zero or null; a jfrreader.Value, which is copied, or zero if missing
 //	boolean                   a bool
 //	byte, short, int, long    an integer in range; an unsigned field also takes a signed one of its width
 //	char                      an integer, or a string of one UTF-16 unit

@@ -138,6 +138,15 @@ func (e *encoder) failUnknown(t *wire.Type, values Fields) {
 	}
 }
 
+// absent encodes a field of a struct for which there is no value.
+func (e *encoder) absent(f *wire.Field) {
+	if f.Name == "descriptor" && f.Owner.Modern == value.MethodType {
+		e.flatText(f, "()V") // the JDK cannot print a method without one
+	} else {
+		e.zero(f)
+	}
+}
+
 // zero encodes the zero of f, which is null where there is one.
 func (e *encoder) zero(f *wire.Field) {
 	switch kind := f.Type.Kind; {
@@ -200,7 +209,7 @@ func (e *encoder) structValue(f *wire.Field, v any) {
 		v = r.Elem().Interface()
 	}
 	if values, ok := asFields(v); ok {
-		e.fields(t, values, e.zero)
+		e.fields(t, values, e.absent)
 	} else if thread, ok := v.(schema.Thread); ok && t.Modern == value.ThreadType {
 		e.threadFields(t, &thread)
 	} else if class, ok := v.(schema.Class); ok && t.Modern == value.ClassType {

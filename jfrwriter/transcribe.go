@@ -1,8 +1,11 @@
 package jfrwriter
 
 import (
+	"slices"
+
 	"github.com/jfrkit/jfrkit/internal/format/encode"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
@@ -10,11 +13,24 @@ import (
 
 // copyBorrowed encodes a reader's value in f.
 func (e *encoder) copyBorrowed(f *wire.Field, v jfrreader.Value) {
-	if from := open(v); from.Loan == nil {
+	switch from := open(v); {
+	case from.Loan == nil && f.Owner != nil && f == f.Owner.Start:
+		e.mismatch(f, "a missing value")
+	case from.Loan == nil:
 		e.zero(f)
-	} else {
+	case areStrangers(value.Unwrap(f).Type, value.Unwrap(from.Field).Type):
+		e.mismatch(f, kindName(from.Field))
+	default:
 		e.copyValue(e.borrowed.of(from.Loan), f, from.Field, from.Pos)
 	}
+}
+
+// areStrangers reports whether two structs differ in name, and neither has all the fields of the other.
+func areStrangers(a, b *wire.Type) bool {
+	lacksSome := func(t, of *wire.Type) bool {
+		return slices.ContainsFunc(of.Fields, func(f wire.Field) bool { return t.Field(f.Name) == nil })
+	}
+	return a.Modern != b.Modern && lacksSome(a, b) && lacksSome(b, a)
 }
 
 // copyFields encodes, as a struct of type to, the one of type from at position start. It returns the position after that.

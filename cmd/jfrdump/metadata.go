@@ -15,6 +15,8 @@ import (
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
+var errNoType = errors.New("no event type matches; jfrdump metadata lists them")
+
 func newMetadataCommand(in *inputs) *cobra.Command {
 	var (
 		types   filter.Types
@@ -51,11 +53,15 @@ With --go, print tagged Go structs that decode the events.`,
 			}
 			show := func(r *jfrreader.Reader) error {
 				if !asGo {
-					return render.Metadata(cmd.OutOrStdout(), r, &types)
+					shown, err := render.Metadata(cmd.OutOrStdout(), r, &types)
+					if err == nil && shown == 0 {
+						cli.Note(program, errNoType.Error())
+					}
+					return err
 				}
 				events, err := gostruct.Write(cmd.OutOrStdout(), r, &types, pkg)
 				if err == nil && events == 0 {
-					return errors.New("no event type matches; jfrdump metadata lists them")
+					return errNoType
 				}
 				return err
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/jfrkit/jfrkit/internal/query/javaname"
 	"github.com/jfrkit/jfrkit/internal/query/value"
 	"github.com/jfrkit/jfrkit/jfrwriter"
-	"github.com/jfrkit/jfrkit/schema"
 )
 
 // brief converts the forms that spare a person from writing out a struct: a name, or an array of frames.
@@ -49,14 +48,19 @@ func (c *converter) brief(t *wire.Type, n *node) (any, error) {
 	return nil, wrong(n, "it is %v; want an object with fields of %s, which has %s", n, t.Name, strings.Join(fieldNames(t), ", "))
 }
 
-// briefFrame matches class.method, then perhaps parameters with what follows them, then perhaps the line.
-var briefFrame = regexp.MustCompile(`^([^\s():]+)\.([^\s().:]+)(\([^():]*\)[^\s():]*)?(?:(?::|\s+line:\s*)(\d{1,9}))?$`)
+var (
+	// briefFrame matches class.method, then perhaps parameters with what follows them, then perhaps the line.
+	briefFrame = regexp.MustCompile(`^([^\s():]+)\.([^\s().:]+)(\([^():]*\)[^\s():]*)?(?:(?::|\s+line:\s*)(\d{1,9}))?$`)
+
+	// thrownFrame matches a line of an exception's stack, which has a module and a source file instead of parameters.
+	thrownFrame = regexp.MustCompile(`^\s*(?:at\s+)?(?:[^\s/()]*/)*([^\s()/]+)\((?:[^():]+\.(?:java|kt|scala|groovy|clj)|Native Method|Unknown Source)(:\d+)?\)$`)
+)
 
 const wantFrame = `it is %v; want a method such as "com.acme.Ledger.post", "com.acme.Ledger.post:42" or "com.acme.Ledger.post(int, String):42"`
 
 // frame reads "com.acme.Ledger.post:42". The method may have parameters, as "(int, String)" or "(I)V".
 func frame(n *node) (jfrwriter.Fields, error) {
-	parts := briefFrame.FindStringSubmatch(n.text)
+	parts := briefFrame.FindStringSubmatch(thrownFrame.ReplaceAllString(n.text, "$1$2"))
 	if parts == nil {
 		return nil, wrong(n, wantFrame, n)
 	}
@@ -101,43 +105,4 @@ func shaped(t *wire.Type, values jfrwriter.Fields) jfrwriter.Fields {
 		}
 	}
 	return values
-}
-
-// threads gives each name one thread. Tools tell threads apart by their IDs, so a name alone is not enough.
-type threads struct {
-	byName  map[string]jfrwriter.Fields
-	ids     map[string]int64
-	highest int64 // of all IDs so far
-}
-
-// mostThreads bounds the printed threads that are remembered, since a JVM can have millions of virtual ones.
-const mostThreads = 1 << 14
-
-func newThreads() *threads {
-	return &threads{byName: make(map[string]jfrwriter.Fields), ids: make(map[string]int64)}
-}
-
-// add remembers a thread that was written out, so that a line added to printed text can name it.
-func (ts *threads) add(values jfrwriter.Fields) {
-	javaName, _ := values["javaName"].(string)
-	osName, _ := values["osName"].(string)
-	if len(ts.byName) < mostThreads {
-		ts.byName[cmp.Or(javaName, osName)] = values
-	}
-	for _, field := range [...]string{"osThreadId", "javaThreadId"} {
-		if id, _ := values[field].(uint64); id < 1<<62 {
-			ts.highest = max(ts.highest, int64(id))
-		}
-	}
-}
-
-func (ts *threads) named(t *wire.Type, name string) any {
-	if printed := ts.byName[name]; len(printed) == len(t.Fields) { // else it is of another release
-		return printed
-	}
-	if ts.ids[name] == 0 {
-		ts.highest++
-		ts.ids[name] = ts.highest
-	}
-	return schema.Thread{OSName: name, OSThreadID: ts.ids[name], JavaName: name, JavaThreadID: ts.ids[name], Group: "main"}
 }

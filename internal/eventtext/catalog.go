@@ -185,12 +185,16 @@ func (c *catalog) checkNewName(name *node) error {
 
 // elsewhere returns a hint if another release has the field that a type lacks.
 func (c *catalog) elsewhere(typeName, field string) string {
+	var releases []string
 	for release, t := range c.builtInTypes() {
-		if t.Name == typeName && t.Field(field) != nil {
-			return fmt.Sprintf(", but JDK %d has it: is the text from that release?", release)
+		if t.Name == typeName && t.Field(field) != nil && (release != c.JDK || c.Types != nil) {
+			releases = append(releases, strconv.Itoa(release))
 		}
 	}
-	return ""
+	if slices.Sort(releases); releases == nil {
+		return ""
+	}
+	return fmt.Sprintf(", but JDK %s has it: if the text is from another release, choose that with --jdk or --types", strings.Join(slices.Compact(releases), " or "))
 }
 
 // finish makes the missing types, and returns a note for each that the user may not expect.
@@ -228,7 +232,7 @@ func (c *catalog) finish() (notes []string, err error) {
 func (c *catalog) inferenceNote(t *schema.Type) string {
 	note := fmt.Sprintf("%s is not a known type, so its fields are inferred from the values: %s", t.Name, signature(t))
 	if hasArray(t) {
-		note += "; the JDK's jfr print shows arrays only with --json"
+		note += "; the JDK's jfr print fails on arrays, though with --json it shows most"
 	}
 	if nearest, edits := c.nearestName(t.Name); edits <= slip || strings.HasPrefix(t.Name, "jdk.") {
 		note += fmt.Sprintf("; the nearest known type is %s", nearest)

@@ -21,6 +21,8 @@ type converter struct {
 	threads *threads
 	stacks  stackCensus
 
+	numberedSettings bool // a jdk.ActiveSetting has given an event type by its ID
+
 	current *eventType // of the event at hand
 	omitted int        // the fields that it leaves out
 }
@@ -73,6 +75,9 @@ func (c *converter) unknownField(t *wire.Type, member *node) error {
 	return wrong(member, "%s has no field %s; the nearest is %q%s", t.Name, quoted(member.name), nearest, c.catalog.elsewhere(t.Name, member.name))
 }
 
+// needed lists the fields without which the JDK fails to print a type.
+var needed = map[string][]string{value.StackFrameType: {"method"}, value.MethodType: {"type", "name"}, value.ClassType: {"name"}}
+
 // complete adds the absent fields for which the writer's zero would not do.
 func (c *converter) complete(t *wire.Type, n *node, values jfrwriter.Fields) error {
 	for i := range t.Fields {
@@ -81,12 +86,14 @@ func (c *converter) complete(t *wire.Type, n *node, values jfrwriter.Fields) err
 		case present:
 		case f.TimeKind() == wire.Timestamp && f.Inner == nil && f.Type.Kind == wire.Long:
 			values[f.Name] = c.start
-		case t.Modern == value.MethodType && f.Name == "descriptor": // the JDK cannot print a method without one
-			values[f.Name] = "()V"
-		case t.Modern == "jdk.types.Reference" && f.Name == "object": // nor a leak's chain without each link
+		case t.Modern == "jdk.types.Reference" && f.Name == "object": // the JDK cannot print a leak's chain without each link
 			values[f.Name] = jfrwriter.Fields{}
-		case t.Modern == value.StackFrameType && f.Name == "method":
-			return wrong(n, `the frame has no "method", so the JDK could not print it`)
+		case slices.Contains(needed[t.Modern], f.Name):
+			return wrong(n, "it has no %q, so the JDK could not print it", f.Name)
+		case t.Modern == value.ThreadType && f.Name == "javaThreadId": // without it the JDK ignores the Java name
+			if name, ok := values["javaName"].(string); ok {
+				values[f.Name] = c.threads.id(name)
+			}
 		}
 	}
 	return nil
@@ -101,7 +108,7 @@ func (c *converter) value(f *wire.Field, n *node) (any, error) {
 		return math.NaN(), nil // JSON has no other way to write it
 	case n.kind == kindNull && f.TimeKind() == wire.Timestamp && f.Owner.Start == f:
 		return c.start, nil
-	case n.kind == kindNull:
+	case n.kind == kindNull && (f.Type.Modern != value.StackFrameType || f.Inner != nil):
 		return nil, nil
 	case f.Array:
 		if want = "an array"; n.kind == kindArray {
@@ -190,6 +197,7 @@ func (c *converter) integer(f *wire.Field, n *node) (any, error) {
 	digits, base := n.text, 10
 	switch hex, isHex := strings.CutPrefix(n.text, "0x"); {
 	case f.Name == "id" && f.Owner.Modern == "jdk.ActiveSetting" && (n.kind == kindString || n.kind == kindNumber):
+		c.numberedSettings = c.numberedSettings || n.kind == kindNumber
 		if id, ok, err := c.catalog.settingOwner(c.current, n); ok || err != nil {
 			return id, err
 		}
@@ -208,12 +216,19 @@ func (c *converter) integer(f *wire.Field, n *node) (any, error) {
 	if x, err := strconv.ParseFloat(n.text, 64); err == nil && base == 10 && x == math.Trunc(x) && math.Abs(x) < 1<<53 {
 		return fitting(f, n, x < 0, uint64(int64(x)))
 	}
-	return nil, wrong(n, "it is %v; want a whole number of at most 64 bits, with all its digits", n)
+	if x, _ := strconv.ParseFloat(n.text, 64); math.Abs(x) >= 1<<53 {
+		return nil, wrong(n, "%v %s", n, mayBeRounded)
+	}
+	return nil, wrong(n, "it is %v; want a whole number", n)
 }
+
+const mayBeRounded = "is out of range for a long, or lacks digits: did a tool such as jq before 1.7 round it?"
 
 // fitting returns the number that has the given sign and bits, if f has room for it.
 func fitting(f *wire.Field, n *node, negative bool, bits uint64) (any, error) {
 	switch {
+	case !f.Holds(negative, bits) && f.Type.Kind == wire.Long:
+		return nil, wrong(n, "%v %s", n, mayBeRounded)
 	case !f.Holds(negative, bits):
 		return nil, wrong(n, "%v is out of range for the type %s", n, f.Type.Name)
 	case negative:

@@ -31,7 +31,9 @@ type Text struct {
 
 	input   io.ReadSeeker
 	catalog *catalog
-	start   time.Time // in the text's zone; zero if no event has a date
+
+	// These are in the zone of the text's first date, and zero if no event has a date.
+	start, first, last time.Time
 }
 
 // Survey reads the text for the first time. The input must stay open until it has been written.
@@ -53,8 +55,9 @@ func Survey(input io.ReadSeeker, o Options) (*Text, error) {
 	if err == nil {
 		t.Notes, err = c.finish()
 	}
-	if start := o.Types.startAround(t.start); !start.IsZero() {
-		t.start = start.In(t.start.Location())
+	t.start = t.first
+	if start := o.Types.startAround(t.first); !start.IsZero() {
+		t.start = start.In(t.first.Location())
 	}
 	return t, t.located(err)
 }
@@ -67,10 +70,12 @@ func (t *Text) noteStart(n *node) {
 	at, ok := parseDate(n.text)
 	switch {
 	case !ok || at.Unix() < 0 || at.Year() > 2261:
-	case t.start.IsZero():
-		t.start = at
-	case at.Before(t.start):
-		t.start = at.In(t.start.Location())
+	case t.first.IsZero():
+		t.first, t.last = at, at
+	case at.Before(t.first):
+		t.first = at.In(t.first.Location())
+	case at.After(t.last):
+		t.last = at
 	}
 }
 
@@ -103,6 +108,14 @@ func (t *Text) Write(w *jfrwriter.Writer) error {
 	})
 	if note := c.stacks.warning(); note != "" {
 		t.Notes = append(t.Notes, note)
+	}
+	if c.numberedSettings && t.catalog.Types == nil {
+		t.Notes = append(t.Notes, "jdk.ActiveSetting gives event types by numbers that differ from one recording to the next, "+
+			"so some settings may now be those of other types: take the types from the recording, or give names for the numbers")
+	}
+	if types := t.catalog.Types; types != nil && types.jvmsWithin(t.first, t.last) > 1 {
+		t.Notes = append(t.Notes, "the text seems to hold the events of several JVMs, which now look like one: "+
+			"tools will take their collections for each other's, so convert each JVM's events apart and join the results")
 	}
 	return t.located(err)
 }

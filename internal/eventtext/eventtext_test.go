@@ -30,12 +30,16 @@ func TestValues(t *testing.T) {
 		{"jdk.ThreadPark", `{"address":-1}`, `"address":18446744073709551615`},
 		{"jdk.GCPhasePause", `{"gcId":1e3,"name":"a\ud800\/\n😀"}`, `"gcId":1000,"name":"a\ud800/\n\ud83d\ude00"`},
 		{"jdk.ThreadStart", `{"eventThread":"a","thread":"b","parentThread":"a"}`,
-			`"parentThread":{"osName":"a","osThreadId":1,"javaName":"a","javaThreadId":1,`},
+			`"parentThread":{"osName":"a","osThreadId":44355907,"javaName":"a","javaThreadId":44355907,`},
+		{"jdk.ThreadStart", `{"thread":{"javaName":"a"}}`, `"osThreadId":0,"javaName":"a","javaThreadId":44355907,`},
+		{"jdk.Compilation", `{"method":"a.B.c(Map<String, List<Long>> m, int... rest)"}`, `"descriptor":"(LMap;[I)V"`},
+		{"jdk.SystemGC", `{"stackTrace":["\tat java.base/java.lang.Thread.run(Thread.java:840)"]}`, `"name":"run","descriptor":"()V","modifiers":0,"hidden":false},"lineNumber":840`},
+		{"jdk.SystemGC", `{"stackTrace":["app//a.B.c(Native Method)"]}`, `"name":"a/B"`},
 		{"jdk.ClassLoad", `{"loadedClass":"com.acme.A$B","definingClassLoader":"app"}`,
 			`"name":"com/acme/A$B","package":{"name":"com/acme","module":null,"exported":true},"modifiers":0,"hidden":false},"definingClassLoader":{"type":null,"name":"app"}`},
 		{"jdk.Compilation", `{"method":"a.B.<init>(long[], java.lang.String)"}`, `"name":"<init>","descriptor":"([JLjava/lang/String;)V"`},
-		{"jdk.SystemGC", `{"stackTrace":{"truncated":true,"frames":["a.B.c(I)J:3",{"method":{"name":"d"},"type":"Native"}]}}`,
-			`"descriptor":"(I)J","modifiers":0,"hidden":false},"lineNumber":3,"bytecodeIndex":0,"type":"Interpreted"},{"method":{"type":null,"name":"d","descriptor":"()V"`},
+		{"jdk.SystemGC", `{"stackTrace":{"truncated":true,"frames":["a.B.c(I)J:3",{"method":{"type":"E","name":"d"},"type":"Native"}]}}`,
+			`"descriptor":"(I)J","modifiers":0,"hidden":false},"lineNumber":3,"bytecodeIndex":0,"type":"Interpreted"},{"method":{"type":{"classLoader":{"type":null,"name":"app"},"name":"E","package":null,"modifiers":0,"hidden":false},"name":"d","descriptor":"()V"`},
 		{"jdk.GCHeapSummary", `{"when":"After GC","heapSpace":{"committedSize":5}}`, `"when":"After GC","heapSpace":{"start":0,"committedEnd":0,"committedSize":5,`},
 	} {
 		recording, notes := converted(t, `{"values":`+test.values+`,"type":"`+test.typ+`"}`, jdk25)
@@ -56,10 +60,13 @@ func TestMistakes(t *testing.T) {
 		park(`"startTime":"9999-01-01T12:00Z"`):         `is out of range`,
 		park(`"until":"1.5ms"`):                         `field until: it is "1.5ms", but is recorded in steps of 1ms`,
 		park(`"address":1.5`):                           `field address: it is 1.5; want a whole number`,
-		park(`"address":1e19`):                          `with all its digits`,
+		park(`"address":1e19`):                          `did a tool such as jq before 1.7 round it?`,
 		park(`"address":"12"`):                          `it is "12"; want a whole number`,
 		park(`"stackTrace":["a.B.c:1","nonsense"]`):     `field stackTrace[1]: it is "nonsense"; want a method such as`,
-		park(`"stackTrace":[{"lineNumber":1}]`):         `field stackTrace[0]: the frame has no "method"`,
+		park(`"stackTrace":[{"lineNumber":1}]`):         `field stackTrace[0]: it has no "method"`,
+		park(`"stackTrace":[null]`):                     `field stackTrace[0]: it is null; want a name, or an object`,
+		park(`"stackTrace":["a.B.c(int x y)"]`):         `want a method such as`,
+		park(`"parkedClass":{}`):                        `field parkedClass: it has no "name"`,
 		park(`"stackTrace":["a.B.c(Q)V"]`):              `line 3: field stackTrace[0]: it is "a.B.c(Q)V"; want a method`,
 		park(`"stackTrace":"a.B.c"`):                    `want an array of frames`,
 		park(`"address":1,"address":2`):                 `line 3: "address" is given twice`,
@@ -87,7 +94,7 @@ func TestMistakes(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"": "there is no event", `{"recording":{"events":[]}}`: "there is no event", wire.Magic + "....": "it is a JFR recording", "%PDF-1": "a PDF document",
-		`{"type":"jdk.ThreadEnd","values":{"thread":{"virtual":true}}}`: "but JDK 25 has it",
+		`{"type":"jdk.ThreadEnd","values":{"thread":{"virtual":true}}}`: "but JDK 21 or 25 has it",
 	} {
 		if _, _, err := convert([]byte(text), eventtext.Options{JDK: 17}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
@@ -134,7 +141,7 @@ func TestPrintedTextComesBack(t *testing.T) {
 	} {
 		recording, notes := converted(t, printed(t, original, render.JSON, math.MaxInt), typesOf(t, original))
 		want, got := sortedLines(t, original), sortedLines(t, recording)
-		if len(want) != len(got) || notes != "" {
+		if len(want) != len(got) || strings.Contains(notes, "several JVMs") != (name == "two releases") {
 			t.Fatalf("%s: got %d events, want %d; notes: %s", name, len(got), len(want), notes)
 		}
 		for i := range want {
@@ -170,7 +177,7 @@ func TestInference(t *testing.T) {
 	recording, notes := converted(t, text, jdk25)
 	const note = "shop.Order is not a known type, so its fields are inferred from the values: startTime (timestamp), duration (timespan), " +
 		"eventThread (Thread), n (double), took (timespan), at (timestamp), note (String), box (Order$box), paid (boolean), ids (long[]); " +
-		"the JDK's jfr print shows arrays only with --json"
+		"the JDK's jfr print fails on arrays, though with --json it shows most"
 	if notes != note {
 		t.Errorf("got the note %s\nwant %s", notes, note)
 	}
@@ -189,12 +196,24 @@ func TestInference(t *testing.T) {
 	if got := lines(t, recording); got != renamed || !strings.Contains(notes, "monitorClass (Class)") {
 		t.Errorf("got %s%s\nwant %s", got, notes, renamed)
 	}
+	if _, notes := converted(t, `{"type":"a.B","values":{"db.time":"5ms","laps":["1s"]}}`, jdk25); !strings.Contains(notes, "db.time (String), laps (String[])") {
+		t.Errorf("got the note %q", notes)
+	}
 	if _, notes := converted(t, `{"type":"jdk.VirtualThreadPinned"}`, eventtext.Options{JDK: 17}); !strings.Contains(notes, "JDK 17 has no jdk.VirtualThreadPinned") {
 		t.Errorf("got the note %q", notes)
 	}
 }
 
 func first[T any](v T, _ string) T { return v }
+
+func TestWarnsOfSettingsByNumber(t *testing.T) {
+	const setting = `{"type":"jdk.ActiveSetting","values":{"id":11}}`
+	_, builtIn := converted(t, setting, jdk25)
+	_, recorded := converted(t, setting, typesOf(t, testenv.Unpacked(t, testenv.Recording("jdk25-zgc-steady.jfr.gz"))))
+	if !strings.Contains(builtIn, "those of other types") || recorded != "" {
+		t.Errorf("got the notes %q and %q", builtIn, recorded)
+	}
+}
 
 func TestWarnsOfCutStacks(t *testing.T) {
 	original := testenv.Unpacked(t, testenv.Recording("jdk25-g1-threads.jfr.gz"))

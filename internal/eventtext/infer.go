@@ -134,14 +134,15 @@ func (in *inference) field(owner *schema.Type, name string, g *guess) schema.Fie
 			g = new(guess)
 		}
 	}
+	mayBeTime := !f.Array && !strings.Contains(name, ".") // the JDK fails on any other
 	switch seen := g.seen &^ sortNull; {
 	case seen&sortObject != 0:
 		if f.Type, f.Pooled = in.standard(g), true; f.Type == nil {
 			f.Type, f.Pooled = in.structure(owner.Name+"$"+name, g), g.seen&sortNull != 0 // only a constant can be null
 		}
-	case seen == sortDate:
+	case seen == sortDate && mayBeTime:
 		f.Type, f.Annotations = in.shared("long"), in.timeField(name, declare.Timestamp).Annotations
-	case seen == sortSpan:
+	case seen == sortSpan && mayBeTime:
 		f.Type, f.Annotations = in.shared("long"), in.timeField(name, declare.Timespan).Annotations
 	case seen == 0 || seen&(sortString|sortDate|sortSpan) != 0:
 		f.Type = in.shared(declare.StringName)

@@ -32,6 +32,8 @@ func sample(f *wire.Field, depth int) any {
 		return nil
 	case t.Kind == wire.Struct:
 		return sampleFields(t, depth+1)
+	case f.Owner.Name == "jdk.ActiveSetting" && f.Name == "id":
+		return "jdk.CPULoad"
 	case f.Time != wire.NotTime:
 		return "3s"
 	case t.Kind == wire.String, t.Kind == wire.Char:

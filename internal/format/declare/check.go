@@ -22,6 +22,8 @@ func (s *Set) Check() error {
 			switch {
 			case seen[f.Name]:
 				return fmt.Errorf("%s has two fields named %q", t.Name, f.Name)
+			case f.Time != wire.NotTime && strings.Contains(f.Name, "."):
+				return fmt.Errorf("the field %s of %s is a time, and the JDK would take the dot in its name for a path", f.Name, t.Name)
 			case !jdkrule.Parsable(f.Type) && s.meta.Describe(t).Super != AnnotationSuper:
 				return fmt.Errorf("the field %s of %s has the type %s, which is no primitive and has no fields", f.Name, t.Name, f.Type.Name)
 			}

@@ -93,6 +93,15 @@ func Link(types []*schema.Type, o Options) (*Set, error) {
 	return s, nil
 }
 
+// LinkAll is [Link] for all the types of one recording, among which are its annotation types.
+func LinkAll(types []*schema.Type) (*Set, error) {
+	byName := make(map[string]*schema.Type, len(types))
+	for _, t := range types {
+		byName[t.Name] = t
+	}
+	return Link(types, Options{Annotation: func(name string) *schema.Type { return byName[name] }})
+}
+
 // Collision returns the error for two types that happen to get one ID.
 func Collision(a, b *schema.Type) error {
 	return fmt.Errorf("the names %s and %s give the same type ID; change one", a.Name, b.Name)

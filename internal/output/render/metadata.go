@@ -15,8 +15,8 @@ import (
 	"github.com/jfrkit/jfrkit/schema"
 )
 
-// Metadata writes the selected event types of a recording, or without a selection all types.
-func Metadata(w io.Writer, recording pass.Source, selection *filter.Types) error {
+// Metadata writes the selected event types of a recording, or without a selection all types, and returns their number.
+func Metadata(w io.Writer, recording pass.Source, selection *filter.Types) (int, error) {
 	types := make(map[string]*schema.Type) // by declaration
 	var previous *wire.Metadata
 	err := pass.Run(recording, pass.InOrder(func(c *pass.Chunk) error {
@@ -33,13 +33,13 @@ func Metadata(w io.Writer, recording pass.Source, selection *filter.Types) error
 		return nil
 	}))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	sorted := slices.SortedFunc(maps.Keys(types), func(a, b string) int {
 		return cmp.Or(cmp.Compare(types[a].Super, types[b].Super), cmp.Compare(types[a].Name, types[b].Name), cmp.Compare(a, b))
 	})
 	_, err = io.WriteString(w, strings.Join(sorted, "\n"))
-	return err
+	return len(sorted), err
 }
 
 // declaration returns t written as a Java class, much as jfr metadata writes it.

@@ -2,7 +2,10 @@
 // Profilers record native frames too, so any text is accepted.
 package javaname
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 var primitives = map[byte]string{
 	'Z': "boolean", 'B': "byte", 'C': "char", 'S': "short", 'I': "int", 'J': "long", 'F': "float", 'D': "double",
@@ -64,13 +67,28 @@ func InternalClass(name string) string {
 	return strings.ReplaceAll(name, ".", "/")
 }
 
-// Descriptor turns "int, java.lang.String" into the descriptor of a method that takes those and returns nothing.
+var (
+	typeArguments = regexp.MustCompile(`<[^<>]*>`)
+	parameter     = regexp.MustCompile(`^\s*([\pL_$][\pL\pN_$]*(?:\.[\pL_$][\pL\pN_$]*)*(?:\[\])*)(?:\s+[\pL_$][\pL\pN_$]*)?\s*$`)
+)
+
+// Descriptor turns parameters such as "int, java.util.List<String> names" into the descriptor
+// of a method that takes those and returns nothing. It returns "" if they are not parameters.
 func Descriptor(parameters string) string {
+	const deepestArguments = 8
+	for range deepestArguments {
+		parameters = typeArguments.ReplaceAllString(parameters, "")
+	}
+	if strings.TrimSpace(parameters) == "" {
+		return "()V"
+	}
 	descriptor := "("
-	for parameter := range strings.SplitSeq(parameters, ",") {
-		if parameter = strings.TrimSpace(parameter); parameter != "" {
-			descriptor += typeDescriptor(parameter)
+	for text := range strings.SplitSeq(strings.ReplaceAll(parameters, "...", "[]"), ",") {
+		parts := parameter.FindStringSubmatch(text)
+		if parts == nil {
+			return ""
 		}
+		descriptor += typeDescriptor(parts[1])
 	}
 	return descriptor + ")V"
 }

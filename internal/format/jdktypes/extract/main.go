@@ -68,10 +68,10 @@ func record(release string) ([]byte, error) {
 // tidy returns a metadata record of the types without their descriptions. The JVM's order, and its
 // IDs for all but events, vary from run to run, so those are replaced.
 func tidy(meta *wire.Metadata) ([]byte, error) {
-	types, byName := meta.DescribeAll(), make(map[string]*schema.Type)
+	types := meta.DescribeAll()
 	isDescription := func(a schema.Annotation) bool { return a.Name == declare.Description }
 	for _, t := range types {
-		byName[t.Name], t.Annotations = t, slices.DeleteFunc(t.Annotations, isDescription)
+		t.Annotations = slices.DeleteFunc(t.Annotations, isDescription)
 		for i := range t.Fields {
 			t.Fields[i].Annotations = slices.DeleteFunc(t.Fields[i].Annotations, isDescription)
 		}
@@ -80,7 +80,7 @@ func tidy(meta *wire.Metadata) ([]byte, error) {
 		}
 		slices.SortFunc(t.Settings, func(a, b schema.Setting) int { return strings.Compare(a.Name, b.Name) })
 	}
-	linked, err := declare.Link(types, declare.Options{Annotation: func(name string) *schema.Type { return byName[name] }})
+	linked, err := declare.LinkAll(types)
 	if err != nil {
 		return nil, err
 	}
