@@ -7,16 +7,18 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jfrkit/jfrkit/internal/format/declare"
 	"github.com/jfrkit/jfrkit/internal/format/encode"
+	"github.com/jfrkit/jfrkit/internal/format/loan"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/schema"
 )
 
 // Edits are what a [Copier] changes throughout a recording. A nil *Edits means nothing.
-// The functions are called one at a time, and must not use the writer.
+// Each function is called once at a time, and must not use the writer.
 type Edits struct {
 	// Type may change a copy of each of the recording's types, events and others alike: its name,
 	// annotations, settings and fields. Values are copied by the names of their fields, so
@@ -39,6 +41,9 @@ type Edits struct {
 type Copier struct {
 	w     *Writer
 	edits Edits
+
+	// What a source remembers is guarded by the lock of the buffer that its events go into.
+	current atomic.Pointer[source]
 
 	mu           sync.Mutex
 	sources      sources
@@ -79,30 +84,45 @@ func (c *Copier) Copy(e jfrreader.Event, changes Fields) error {
 		return errors.New("jfrwriter: copy: the event is not from a reader")
 	}
 	from := open(e.Value())
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s := c.sources.of(from.Loan)
-	if s.translation == nil {
-		if err := c.begin(s); err != nil {
+	s := c.current.Load()
+	if s == nil || s.loan != from.Loan {
+		var err error
+		if s, err = c.enter(from.Loan); err != nil {
 			return err
 		}
 	}
 	original := from.Field.Type
 	t := s.translation.types[original.Index]
 	return c.w.commitWith(nil, &s.translation.registration, t.Name, func(e *encoder, p *plan) (period, error) {
-		covered, err := e.record(p.ids[s.translation.events[original.Index]], t, func() {
-			if len(changes) == 0 {
-				e.copyFields(s, t, original, from.Pos)
-			} else {
-				e.copyWithChanges(s, t, original, from.Pos, changes)
+		start, body := e.beginRecord(p.ids[s.translation.events[original.Index]])
+		var covered period
+		if len(changes) == 0 {
+			e.copied.start, e.copied.duration = s.bounds.first, 0
+			e.copyFields(s, t, original, from.Pos)
+			// Recorded events reach beyond their chunk, as one that began before the recording does. The chunk stays as it is.
+			covered = periodOf(e.copied.start, e.copied.duration).within(s.bounds)
+		} else {
+			e.copyWithChanges(s, t, original, from.Pos, changes)
+			if covered = e.periodAt(t, body); changes["startTime"] == nil && changes["duration"] == nil && covered != emptyPeriod {
+				covered = covered.within(s.bounds)
 			}
-		})
-		// Recorded events reach beyond their chunk, as one that began before the recording does. The chunk stays as it is.
-		if retimed := len(changes) > 0 && (changes["startTime"] != nil || changes["duration"] != nil); !retimed && covered != emptyPeriod {
-			covered = covered.within(s.bounds)
 		}
-		return covered, err
+		return covered, e.endRecord(start)
 	})
+}
+
+// enter makes the chunk on loan the current source.
+func (c *Copier) enter(l *loan.Loan) (*source, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := c.sources.of(l)
+	if s.translation == nil {
+		if err := c.begin(s); err != nil {
+			return nil, err
+		}
+	}
+	c.current.Store(s)
+	return s, nil
 }
 
 // begin prepares for the first event of a chunk, or of a part of one.

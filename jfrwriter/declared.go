@@ -125,9 +125,10 @@ func (t *DeclaredType) ID() int64 { return t.w.idOf(t.r) }
 // whose eventThread is left out has th. It copies the values, so the caller may reuse them.
 func (t *DeclaredType) Commit(th *Thread, values Fields) error {
 	return t.w.commitWith(th, t.r, t.r.name, func(e *encoder, p *plan) (period, error) {
-		return e.record(p.ids[0], t.compiled, func() {
-			e.fields(t.compiled, values, func(f *wire.Field) { t.absent(e, f, values) })
-		})
+		start, body := e.beginRecord(p.ids[0])
+		e.fields(t.compiled, values, func(f *wire.Field) { t.absent(e, f, values) })
+		covered := e.periodAt(t.compiled, body)
+		return covered, e.endRecord(start)
 	})
 }
 

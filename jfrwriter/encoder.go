@@ -105,6 +105,7 @@ type encoder struct {
 	inline      int // of those within the innermost constant
 	pooledBytes int // counting each use, since shared pointers can make a small value expand without end
 	err         error
+	copied      struct{ start, duration int64 } // its times, as far as copyFields has met them
 }
 
 func (e *encoder) fail(err error) {

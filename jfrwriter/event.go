@@ -117,17 +117,27 @@ func (w *Writer) commitWithOwnTimes(th *Thread, s *structEvent, ev address) erro
 	return w.commit(th, s, ticks, duration, ev)
 }
 
-func (w *Writer) commit(th *Thread, s *structEvent, start, duration int64, ev address) error {
+func (w *Writer) commit(th *Thread, s *structEvent, start, duration int64, ev address) (err error) {
 	if ev.isNil() {
 		return commitError(s.name, errNilEvent)
 	}
-	th, p, err := w.acquire(th, &s.registration)
-	if err != nil {
-		return err
+	if th == nil {
+		th = w.shared
+	}
+	th.mu.Lock()
+	p := s.plan.Load()
+	if !w.isReady(th, p) {
+		if p, err = w.ready(th, &s.registration); err != nil {
+			return err
+		}
 	}
 	if err := th.encoder.structEvent(p, s.timed, start, duration, ev); err != nil {
 		th.mu.Unlock()
 		return commitError(s.name, err)
 	}
-	return w.release(th, periodOf(start, duration))
+	if th.covered.include(periodOf(start, duration)); w.isDue(th) {
+		return w.release(th)
+	}
+	th.mu.Unlock()
+	return nil
 }

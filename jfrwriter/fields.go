@@ -29,24 +29,30 @@ const (
 
 var errNestsTooDeep = errors.New("values nest too deep, or refer to themselves")
 
-// record appends the event of type t that fields encodes, and returns its period. After an error, abandon it.
-func (e *encoder) record(id uint64, t *wire.Type, fields func()) (period, error) {
-	start := len(e.buf)
-	e.pooledBytes = 0
+// beginRecord starts an event, and returns where its record and its fields begin.
+func (e *encoder) beginRecord(id uint64) (start, body int) {
+	start, e.pooledBytes = len(e.buf), 0
 	e.buf = encode.BeginRecord(e.buf, id)
-	body := len(e.buf)
-	if fields(); len(e.buf)-start > maxEventBytes {
+	return start, len(e.buf)
+}
+
+// endRecord ends the event that was begun at start. After an error, abandon it.
+func (e *encoder) endRecord(start int) error {
+	if len(e.buf)-start > maxEventBytes {
 		e.fail(errTooLarge)
 	}
-	if e.err != nil {
-		return period{}, e.err
+	if e.err == nil {
+		e.buf = encode.EndRecord(e.buf, start)
 	}
-	covered := emptyPeriod
-	if t.Start != nil && t.Start.Unit == wire.Ticks {
-		covered = periodOf(t.Ticks(e.buf, body))
+	return e.err
+}
+
+// periodAt returns the period of the event of type t whose fields have been encoded at body.
+func (e *encoder) periodAt(t *wire.Type, body int) period {
+	if e.err != nil || t.Start == nil || t.Start.Unit != wire.Ticks {
+		return emptyPeriod
 	}
-	e.buf = encode.EndRecord(e.buf, start)
-	return covered, nil
+	return periodOf(t.Ticks(e.buf, body))
 }
 
 // inStruct calls encode, which encodes the fields of a struct.

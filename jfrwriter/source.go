@@ -64,16 +64,39 @@ type step struct {
 	way       way
 
 	// For asConstant, from its first use.
-	pool   *wire.Pool
-	copies []*constant
+	pool    *wire.Pool
+	copies  []*constant
+	last    *constant // events in a row tend to have one thread
+	lastKey uint64
 }
 
-// A way is a short cut for one of the commonest kinds of field, all of which are one varint.
+// copyOf returns the finished copy of the constant that has the key, or nil.
+func (st *step) copyOf(s *source, key uint64) *constant {
+	if st.last != nil && st.lastKey == key {
+		return st.last
+	}
+	return st.find(s, key)
+}
+
+func (st *step) find(s *source, key uint64) *constant {
+	if st.pool == nil {
+		st.pool = s.Pool(st.from.Type)
+		st.copies = s.route(st.to.Type, st.from.Type).copies(st.pool)
+	}
+	st.last, st.lastKey = nil, key
+	if i := st.pool.Find(key); i >= 0 && st.copies[i] != underWay {
+		st.last = st.copies[i]
+	}
+	return st.last
+}
+
+// A way is a short cut for one of the commonest kinds of field.
 type way uint8
 
 const (
 	byKind way = iota // there is none
-	asIs
+	asIs              // a varint
+	asText
 	asInstant
 	asSpan
 	asConstant
@@ -126,6 +149,8 @@ func stepsBetween(to, from *wire.Type) (steps []step) {
 
 func wayBetween(to, from *wire.Field) way {
 	switch kind := from.TimeKind(); {
+	case isInlineString(to) && isInlineString(from):
+		return asText
 	case !to.IsVarint() || !from.IsVarint() || to.Pooled != from.Pooled || to.Type.Kind != from.Type.Kind:
 	case to.TimeKind() != kind || to.Unit != from.Unit || to.Unsigned != from.Unsigned:
 	case from.Pooled:

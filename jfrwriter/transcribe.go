@@ -39,30 +39,41 @@ func (e *encoder) copyFields(s *source, to, from *wire.Type, start int) int {
 	steps := s.route(to, from).steps
 	for i := range steps {
 		step := &steps[i]
-		n, end := uint64(0), 0
-		if step.way != byKind {
-			n, end = wire.Varint(data, p)
-		}
 		switch step.way {
 		case asIs:
-			b, p = wire.AppendVarint(b, n), end
+			for length := 1; data[p] >= 0x80 && length < wire.MaxVarintLen; length++ {
+				b, p = append(b, data[p]), p+1
+			}
+			b, p = append(b, data[p]), p+1
 			continue
+		case asText:
+			if n := wire.ShortStringLen(data, p); n > 0 && s.edited == nil {
+				b, p = append(b, data[p:p+n]...), p+n
+				continue
+			}
 		case asSpan:
-			b, p = wire.AppendVarint(b, uint64(s.Clock.TickDuration(int64(n)))), end
+			n, end := wire.Varint(data, p)
+			span := int64(s.Clock.TickDuration(int64(n)))
+			if step.to == to.Duration {
+				e.copied.duration = span
+			}
+			b, p = wire.AppendVarint(b, uint64(span)), end
 			continue
 		case asInstant:
-			if int64(n) != missing {
-				n = uint64(s.Clock.Instant(int64(n)))
+			n, end := wire.Varint(data, p)
+			instant := int64(n)
+			if instant != missing {
+				instant = s.Clock.Instant(instant)
 			}
-			b, p = encode.AppendWideVarint(b, n), end
+			if step.to == to.Start {
+				e.copied.start = instant
+			}
+			b, p = encode.AppendWideVarint(b, uint64(instant)), end
 			continue
 		case asConstant:
-			if step.pool == nil {
-				step.pool = s.Pool(step.from.Type)
-				step.copies = s.route(step.to.Type, step.from.Type).copies(step.pool)
-			}
-			if i := step.pool.Find(n); i >= 0 && step.copies[i] != nil && step.copies[i] != underWay {
-				b, p, e.refs = step.copies[i].appendKey(b), end, append(e.refs, step.copies[i])
+			key, end := wire.Varint(data, p)
+			if c := step.copyOf(s, key); c != nil {
+				b, p, e.refs = c.appendKey(b), end, append(e.refs, c)
 				continue
 			}
 		}

@@ -20,7 +20,6 @@ import (
 )
 
 func main() {
-	cli.CollectSooner(12)
 	os.Exit(cli.ExitCode("jfrgen", cli.Execute(newCommand())))
 }
 
@@ -92,6 +91,7 @@ the start and absent fields are zero. jfrdump metadata lists the types.
 			if j.input != "" {
 				return j.convert()
 			}
+			cli.CollectSooner(12)
 			return j.run(cli.StopOnInterrupt(cmd.Context()))
 		},
 	}
