@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/output/render"
 	"github.com/jfrkit/jfrkit/internal/testing/readtest"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
@@ -311,6 +312,22 @@ func TestTwoShapesInTurnDoNotEndAChunkEach(t *testing.T) {
 	out := string(testenv.JFR(t, 25, "print", "--json", save(t, recording)))
 	if n := len(headers(t, recording)); n != 1 || strings.Count(out, `"virtual": true`) != 100 || strings.Count(out, `"javaName": "main"`) != 100 {
 		t.Errorf("%d chunks, of which the JDK shows\n%.2000s", n, out)
+	}
+}
+
+func TestIDsAreThoseInTheFile(t *testing.T) {
+	want := make(map[string]int64)
+	recording := record(t, nil, func(w *jfrwriter.Writer) {
+		ticks := register[tick](t, w)
+		loads, err := w.Declare(builtIn(t, 25, "jdk.CPULoad"), &jfrwriter.DeclareOptions{ID: ticks.ID()})
+		must(t, err)
+		want["test.Tick"], want["jdk.CPULoad"] = ticks.ID(), loads.ID()
+	})
+	meta := wire.ParseMetadata(recording[wire.ParseHeader(recording).MetadataOffset:])
+	for name, id := range want {
+		if got := meta.Event(uint64(id)); got == nil || got.Name != name || want["jdk.CPULoad"] != 2 {
+			t.Errorf("of the IDs %v, %d belongs to %+v", want, id, got)
+		}
 	}
 }
 
