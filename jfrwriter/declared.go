@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/declare"
@@ -108,7 +109,7 @@ func (w *Writer) declare(t *schema.Type, o *DeclareOptions) (*DeclaredType, erro
 }
 
 // implicitDeclaredFields returns implicitFields as the fields of a type.
-func implicitDeclaredFields() []schema.Field {
+var implicitDeclaredFields = sync.OnceValue(func() []schema.Field {
 	var t schema.Type
 	for _, f := range implicitFields {
 		if _, err := newCompiler(false).field(&t, &f, false); err != nil {
@@ -116,7 +117,7 @@ func implicitDeclaredFields() []schema.Field {
 		}
 	}
 	return t.Fields
-}
+})
 
 // ID is like [EventType.ID].
 func (t *DeclaredType) ID() int64 { return t.w.idOf(t.r) }

@@ -27,12 +27,11 @@ var (
 type op struct {
 	code   opcode
 	offset uintptr
-	field  *wire.Field   // as it is recorded; set by a binder
-	unit   time.Duration // of opDuration and opTime
-	layout *layout       // of a struct
-	elem   *op           // of an array
-	stride uintptr       // of an array
-	length int           // of opArray
+	field  *wire.Field // as it is recorded; set by a binder
+	layout *layout     // of a struct
+	elem   *op         // of an array
+	stride uintptr     // of an array
+	length int         // of opArray
 }
 
 type opcode uint8
@@ -114,6 +113,13 @@ func (e *encoder) fail(err error) {
 	}
 }
 
+// limitSince fails if more has been encoded since start than one event may take.
+func (e *encoder) limitSince(start int) {
+	if len(e.buf)-start > maxEventBytes {
+		e.fail(errTooLarge)
+	}
+}
+
 // structEvent appends one record, or nothing if it returns an error.
 func (e *encoder) structEvent(p *plan, timed bool, start, duration int64, ev address) error {
 	m := e.mark()
@@ -183,9 +189,9 @@ func (e *encoder) compound(o *op, a address) {
 	case opPooledString:
 		e.pooledString(o.field.Type, load[string](a))
 	case opTime:
-		e.time(load[time.Time](a), o.unit)
+		e.instant(o.field, load[time.Time](a))
 	case opDuration:
-		e.duration(load[time.Duration](a), o.unit)
+		e.span(o.field, load[time.Duration](a))
 	case opStruct:
 		e.nested(o.layout.ops, a)
 	case opPointer:
@@ -240,28 +246,8 @@ func (e *encoder) boolean(v bool) {
 	e.buf = append(e.buf, b)
 }
 
-func (e *encoder) time(t time.Time, unit time.Duration) {
-	ticks, ok := ticksOf(t)
-	switch {
-	case t.IsZero():
-		ticks = missing
-	case unit == time.Millisecond:
-		ticks = t.UnixMilli()
-	case !ok:
-		e.fail(timeRangeError(t))
-	}
-	e.varint(uint64(ticks))
-}
-
 func timeRangeError(t time.Time) error {
 	return fmt.Errorf("the time %s is outside the years 1678 to 2262", t.Format(time.RFC3339))
-}
-
-func (e *encoder) duration(d, unit time.Duration) {
-	if d != missing && d != forever {
-		d /= unit
-	}
-	e.varint(uint64(d))
 }
 
 func (e *encoder) pooledString(t *wire.Type, s string) {
@@ -297,8 +283,6 @@ func (e *encoder) array(o *op, first address, n int) {
 	elem := [...]op{*o.elem}
 	for i := 0; i < n && e.err == nil; i++ {
 		e.buf = e.appendFields(e.buf, elem[:], first.add(uintptr(i)*o.stride))
-		if len(e.buf)-start > maxEventBytes {
-			e.fail(errTooLarge)
-		}
+		e.limitSince(start)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/declare"
 	"github.com/jfrkit/jfrkit/internal/format/structtag"
@@ -16,12 +15,12 @@ import (
 
 // A valueType is the JFR type of a field, and how to encode it.
 type valueType struct {
-	op            op
-	name          string
-	described     *schema.Type // nil for a primitive
-	pooled, array bool
-	unsigned      bool
-	unit          schema.Annotations
+	op               op
+	name             string
+	described        *schema.Type // nil for a primitive
+	pooled, array    bool
+	unsigned, isTime bool
+	unit             schema.Annotations
 }
 
 var primitives = map[reflect.Kind]valueType{
@@ -154,13 +153,7 @@ func (c *compiler) value(t reflect.Type, f *structtag.Field, fallbackName string
 	return v, nil
 }
 
-var timeUnits = map[string]time.Duration{
-	"ticks": time.Nanosecond,
-	"ns":    time.Nanosecond,
-	"us":    time.Microsecond,
-	"ms":    time.Millisecond,
-	"s":     time.Second,
-}
+var timeUnits = []string{"ticks", "ns", "us", "ms", "s"}
 
 var timestampUnits = map[string]string{
 	"ticks": "TICKS",
@@ -176,7 +169,7 @@ func (c *compiler) applyUnit(v *valueType, t reflect.Type, units []string) error
 		units = []string{"ticks"}
 	}
 	for _, unit := range units {
-		scale, isTime := timeUnits[unit]
+		isTime := slices.Contains(timeUnits, unit)
 		n, fits := unitNotes[unit], v.isNumber()
 		switch {
 		case t == timeType:
@@ -189,7 +182,7 @@ func (c *compiler) applyUnit(v *valueType, t reflect.Type, units []string) error
 		if !fits {
 			return fmt.Errorf("the unit %s does not suit %v", unit, t)
 		}
-		v.op.unit, v.unit = scale, append(v.unit, n)
+		v.isTime, v.unit = isTime, append(v.unit, n)
 	}
 	// An amount of data per second is the only pair that means something.
 	isRate := len(units) == 2 && slices.Contains(units, "hertz") && (slices.Contains(units, "bytes") || slices.Contains(units, "bits"))
@@ -204,10 +197,10 @@ func (c *compiler) applyUnit(v *valueType, t reflect.Type, units []string) error
 
 // breaksReader returns the reason why some reader fails on a valid field, or "".
 func breaksReader(name string, v *valueType, inPool bool) string {
-	switch isTime := v.op.unit != 0; {
-	case isTime && strings.Contains(name, "."):
+	switch {
+	case v.isTime && strings.Contains(name, "."):
 		return "the JDK takes a dot in the name of a time for a path to another field"
-	case isTime && v.unsigned && !v.is("long"):
+	case v.isTime && v.unsigned && !v.is("long"):
 		return "the JDK misreads a timespan in an unsigned integer of under 64 bits"
 	case v.array && !v.pooled && v.name == value.StackFrameType:
 		return "" // the one array that every reader expects

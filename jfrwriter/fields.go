@@ -38,9 +38,7 @@ func (e *encoder) beginRecord(id uint64) (start, body int) {
 
 // endRecord ends the event that was begun at start. After an error, abandon it.
 func (e *encoder) endRecord(start int) error {
-	if len(e.buf)-start > maxEventBytes {
-		e.fail(errTooLarge)
-	}
+	e.limitSince(start)
 	if e.err == nil {
 		e.buf = encode.EndRecord(e.buf, start)
 	}
@@ -162,9 +160,8 @@ func (e *encoder) zero(f *wire.Field) {
 		e.inStruct(func() {
 			start := len(e.buf)
 			for i := range f.Type.Fields {
-				if e.zero(&f.Type.Fields[i]); len(e.buf)-start > maxEventBytes {
-					e.fail(errTooLarge)
-				}
+				e.zero(&f.Type.Fields[i])
+				e.limitSince(start)
 			}
 		})
 	case kind == wire.Float || kind == wire.Double:
@@ -190,9 +187,8 @@ func (e *encoder) value(f *wire.Field, v any) {
 		start := len(e.buf)
 		e.varint(uint64(r.Len()))
 		for i := 0; i < r.Len() && e.err == nil; i++ {
-			if e.value(f.Inner, r.Index(i).Interface()); len(e.buf)-start > maxEventBytes {
-				e.fail(errTooLarge)
-			}
+			e.value(f.Inner, r.Index(i).Interface())
+			e.limitSince(start)
 		}
 	case f.Array:
 		e.mismatch(f, fmt.Sprintf("a %T", v))

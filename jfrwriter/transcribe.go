@@ -174,9 +174,8 @@ func (e *encoder) copyValue(s *source, to, from *wire.Field, p int) int {
 		n, p := wire.Varint(s.Data, p)
 		start := len(e.buf)
 		for e.varint(n); n > 0 && e.err == nil; n-- {
-			if p = e.copyValue(s, to.Inner, from.Inner, p); len(e.buf)-start > maxEventBytes {
-				e.fail(errTooLarge)
-			}
+			p = e.copyValue(s, to.Inner, from.Inner, p)
+			e.limitSince(start)
 		}
 		return p
 	case !to.Array && !from.Array && to.Type.Kind == wire.Struct && from.Type.Kind == wire.Struct:

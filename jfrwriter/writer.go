@@ -20,7 +20,6 @@ import (
 const (
 	defaultChunkBytes = 8 << 20
 	maxChunkBytes     = 512 << 20
-	widestZone        = 18 * 60 * 60 // seconds; the JDK fails on more
 )
 
 // Options configure a [Writer]. A nil *Options means the defaults.
@@ -61,7 +60,7 @@ func (o *Options) check() error {
 	if ticks, ok := ticksOf(o.Start); !o.Start.IsZero() && (!ok || ticks < 0) {
 		return fmt.Errorf("jfrwriter: the start %v is outside the years 1970 to 2262", o.Start)
 	}
-	if _, offset := o.Start.In(cmp.Or(o.Zone, time.UTC)).Zone(); offset < -widestZone || offset > widestZone {
+	if _, offset := o.Start.In(cmp.Or(o.Zone, time.UTC)).Zone(); !wire.IsZone(offset) {
 		return fmt.Errorf("jfrwriter: the zone %v is more than 18 hours from UTC", o.Zone)
 	}
 	return nil

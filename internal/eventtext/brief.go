@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/javaname"
@@ -16,14 +18,14 @@ import (
 // brief converts the forms that spare a person from writing out a struct: a name, or an array of frames.
 func (c *converter) brief(t *wire.Type, n *node) (any, error) {
 	if frames := t.Field("frames"); t.Modern == value.StackTraceType && frames != nil {
-		if n.kind != kindArray {
+		if n.kind != jsontext.KindBeginArray {
 			return nil, wrong(n, `it is %v; want an array of frames such as ["com.acme.Ledger.post:42"]`, n)
 		}
 		v, err := c.value(frames, n)
 		return jfrwriter.Fields{"frames": v}, err
 	}
 	switch {
-	case n.kind != kindString:
+	case n.kind != jsontext.KindString:
 	case t.Modern == value.ThreadType:
 		return c.threads.named(t, n.text), nil
 	case t.Modern == value.ClassType:

@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/jfrkit/jfrkit/internal/base/spelling"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/value"
@@ -104,36 +106,36 @@ func (c *converter) value(f *wire.Field, n *node) (any, error) {
 	kind, want := f.Type.Kind, ""
 	isFloat := !f.Array && (kind == wire.Float || kind == wire.Double)
 	switch {
-	case n.kind == kindNull && isFloat:
+	case n.kind == jsontext.KindNull && isFloat:
 		return math.NaN(), nil // JSON has no other way to write it
-	case n.kind == kindNull && f.TimeKind() == wire.Timestamp && f.Owner.Start == f:
+	case n.kind == jsontext.KindNull && f.TimeKind() == wire.Timestamp && f.Owner.Start == f:
 		return c.start, nil
-	case n.kind == kindNull && (f.Type.Modern != value.StackFrameType || f.Inner != nil):
+	case n.kind == jsontext.KindNull && (f.Type.Modern != value.StackFrameType || f.Inner != nil):
 		return nil, nil
 	case f.Array:
-		if want = "an array"; n.kind == kindArray {
+		if want = "an array"; n.kind == jsontext.KindBeginArray {
 			return c.elements(f.Inner, n)
 		}
 	case kind == wire.Struct:
 		return c.structure(f.Type, n)
-	case f.Time != wire.NotTime, f.TimeKind() != wire.NotTime && n.kind == kindString:
+	case f.Time != wire.NotTime, f.TimeKind() != wire.NotTime && n.kind == jsontext.KindString:
 		return c.timeValue(f, n)
 	case kind.IsInteger():
 		return c.integer(f, n)
 	case isFloat:
-		if want = "a number"; n.kind == kindNumber {
+		if want = "a number"; n.kind == jsontext.KindNumber {
 			return float(f, n)
 		}
 	case kind == wire.Bool:
-		if want = "true or false"; n.kind == kindTrue || n.kind == kindFalse {
-			return n.kind == kindTrue, nil
+		if want = "true or false"; n.kind == jsontext.KindTrue || n.kind == jsontext.KindFalse {
+			return n.kind == jsontext.KindTrue, nil
 		}
 	case kind == wire.Char:
-		if want = "a string of one character"; n.kind == kindString && len(utf16.Encode([]rune(n.text))) == 1 {
+		if want = "a string of one character"; n.kind == jsontext.KindString && len(utf16.Encode([]rune(n.text))) == 1 {
 			return text(n), nil
 		}
 	default:
-		if want = "a string"; n.kind == kindString {
+		if want = "a string"; n.kind == jsontext.KindString {
 			return text(n), nil
 		}
 	}
@@ -159,7 +161,7 @@ func (c *converter) elements(f *wire.Field, n *node) ([]any, error) {
 }
 
 func (c *converter) structure(t *wire.Type, n *node) (any, error) {
-	if n.kind != kindObject {
+	if n.kind != jsontext.KindBeginObject {
 		return c.brief(t, n)
 	}
 	if n.converted != nil && n.converted.typ == t {
@@ -196,14 +198,14 @@ func float(f *wire.Field, n *node) (any, error) {
 func (c *converter) integer(f *wire.Field, n *node) (any, error) {
 	digits, base := n.text, 10
 	switch hex, isHex := strings.CutPrefix(n.text, "0x"); {
-	case f.Name == "id" && f.Owner.Modern == "jdk.ActiveSetting" && (n.kind == kindString || n.kind == kindNumber):
-		c.numberedSettings = c.numberedSettings || n.kind == kindNumber
+	case f.Name == "id" && f.Owner.Modern == "jdk.ActiveSetting" && (n.kind == jsontext.KindString || n.kind == jsontext.KindNumber):
+		c.numberedSettings = c.numberedSettings || n.kind == jsontext.KindNumber
 		if id, ok, err := c.catalog.settingOwner(c.current, n); ok || err != nil {
 			return id, err
 		}
-	case n.kind == kindString && isHex:
+	case n.kind == jsontext.KindString && isHex:
 		digits, base = hex, 16
-	case n.kind != kindNumber:
+	case n.kind != jsontext.KindNumber:
 		return nil, wrong(n, "it is %v; want a whole number", n)
 	}
 	if v, err := strconv.ParseUint(digits, base, 64); err == nil {
@@ -213,11 +215,11 @@ func (c *converter) integer(f *wire.Field, n *node) (any, error) {
 		return fitting(f, n, v < 0, uint64(v))
 	}
 	// Beyond 2^53, a program that writes 1e+18 has most likely lost digits.
-	if x, err := strconv.ParseFloat(n.text, 64); err == nil && base == 10 && x == math.Trunc(x) && math.Abs(x) < 1<<53 {
-		return fitting(f, n, x < 0, uint64(int64(x)))
-	}
-	if x, _ := strconv.ParseFloat(n.text, 64); math.Abs(x) >= 1<<53 {
+	switch x, err := strconv.ParseFloat(n.text, 64); {
+	case math.Abs(x) >= 1<<53:
 		return nil, wrong(n, "%v %s", n, mayBeRounded)
+	case err == nil && base == 10 && x == math.Trunc(x):
+		return fitting(f, n, x < 0, uint64(int64(x)))
 	}
 	return nil, wrong(n, "it is %v; want a whole number", n)
 }

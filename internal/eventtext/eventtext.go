@@ -11,6 +11,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/jfrwriter"
 )
@@ -63,7 +65,7 @@ func Survey(input io.ReadSeeker, o Options) (*Text, error) {
 }
 
 func (t *Text) noteStart(n *node) {
-	if n == nil || n.kind != kindString {
+	if n == nil || n.kind != jsontext.KindString {
 		return
 	}
 	// A date that a recording cannot start at is left for Write to judge.

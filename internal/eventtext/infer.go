@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/jfrkit/jfrkit/internal/format/declare"
 	"github.com/jfrkit/jfrkit/internal/query/value"
 	"github.com/jfrkit/jfrkit/schema"
@@ -42,20 +44,20 @@ const (
 
 func sortOf(n *node) sort {
 	switch n.kind {
-	case kindTrue, kindFalse:
+	case jsontext.KindTrue, jsontext.KindFalse:
 		return sortBool
-	case kindArray:
+	case jsontext.KindBeginArray:
 		return sortArray
-	case kindObject:
+	case jsontext.KindBeginObject:
 		return sortObject
-	case kindNumber:
+	case jsontext.KindNumber:
 		if _, err := strconv.ParseInt(n.text, 10, 64); err == nil {
 			return sortInteger
 		} else if _, err := strconv.ParseUint(n.text, 10, 64); err == nil {
 			return sortHuge
 		}
 		return sortFloat
-	case kindString:
+	case jsontext.KindString:
 		if _, ok := parseDate(n.text); ok {
 			return sortDate
 		} else if _, ok := parseSpan(n.text); ok && !strings.HasSuffix(n.text, "0") { // "0" alone has no unit
@@ -82,7 +84,7 @@ func (g *guess) observe(n *node, level int) error {
 
 // part returns the guess for the elements of the array n, or for a member of the object n.
 func (g *guess) part(n *node, name string) *guess {
-	if n.kind == kindArray {
+	if n.kind == jsontext.KindBeginArray {
 		if g.element == nil {
 			g.element = new(guess)
 		}

@@ -7,10 +7,9 @@ import (
 
 // A stackCensus looks for signs that the printed stacks in a text were cut, of which printing leaves no mark.
 type stackCensus struct {
-	all     int
-	depth   int // the greatest
-	deepest int // the stacks of that depth
-	loose   int // those of them that end in the midst of a thread's calls
+	all   int
+	depth int // the greatest
+	loose int // the stacks of that depth that end in the midst of a thread's calls
 }
 
 // defaultDepth is where "jfrdump print" and "jfr print" cut.
@@ -27,12 +26,11 @@ func (s *stackCensus) add(stack *node) {
 	s.all++
 	depth := len(frames.children)
 	if depth > s.depth {
-		s.depth, s.deepest, s.loose = depth, 0, 0
+		s.depth, s.loose = depth, 0
 	}
 	if depth < s.depth {
 		return
 	}
-	s.deepest++
 	if depth == 0 || !slices.Contains(entryPoints, methodName(&frames.children[depth-1])) {
 		s.loose++
 	}

@@ -22,17 +22,6 @@ import (
 // maxEventBytes bounds the text of one event, which is held in memory.
 const maxEventBytes = 128 << 20
 
-// The kinds of JSON value.
-const (
-	kindNull   jsontext.Kind = 'n'
-	kindTrue   jsontext.Kind = 't'
-	kindFalse  jsontext.Kind = 'f'
-	kindNumber jsontext.Kind = '0'
-	kindString jsontext.Kind = '"'
-	kindArray  jsontext.Kind = '['
-	kindObject jsontext.Kind = '{'
-)
-
 // A node is a JSON value. Unlike a Go map it keeps the order of members, all digits of numbers, and its place.
 type node struct {
 	kind     jsontext.Kind
@@ -57,13 +46,13 @@ func (n *node) member(name string) *node {
 
 func (n *node) String() string {
 	switch n.kind {
-	case kindString:
+	case jsontext.KindString:
 		return quoted(n.text)
-	case kindNumber:
+	case jsontext.KindNumber:
 		return fmt.Sprintf("%.100s", n.text)
-	case kindArray:
+	case jsontext.KindBeginArray:
 		return "an array"
-	case kindObject:
+	case jsontext.KindBeginObject:
 		return "an object"
 	}
 	return n.kind.String()
@@ -157,9 +146,9 @@ func (p *parser) events() error {
 	}
 	start := node{kind: token.Kind(), offset: p.InputOffset()}
 	switch start.kind {
-	case kindObject:
+	case jsontext.KindBeginObject:
 		return p.object(start.offset)
-	case kindArray:
+	case jsontext.KindBeginArray:
 		for err == nil && p.PeekKind() != ']' {
 			err = p.events()
 		}
@@ -178,7 +167,7 @@ func (p *parser) end(err error) error {
 
 // object reads the members of an event, or of an object around events.
 func (p *parser) object(offset int64) error {
-	e, wraps := event{offset: offset, values: &node{kind: kindObject, offset: offset}}, false
+	e, wraps := event{offset: offset, values: &node{kind: jsontext.KindBeginObject, offset: offset}}, false
 	p.begins = offset
 	for p.PeekKind() != '}' {
 		key, err := p.value(0)
@@ -189,7 +178,7 @@ func (p *parser) object(offset int64) error {
 			err = p.events()
 		case key.text == "type":
 			e.name = new(node)
-			if *e.name, err = p.value(0); err == nil && e.name.kind != kindString {
+			if *e.name, err = p.value(0); err == nil && e.name.kind != jsontext.KindString {
 				err = wrong(e.name, `"type" is %v; want the name of an event type`, e.name)
 			}
 		case key.text == "values":
@@ -197,7 +186,7 @@ func (p *parser) object(offset int64) error {
 			if e.name == nil || p.deep(e.name.text) {
 				levels = -1
 			}
-			if *e.values, err = p.value(levels); err == nil && e.values.kind != kindObject {
+			if *e.values, err = p.value(levels); err == nil && e.values.kind != jsontext.KindBeginObject {
 				err = wrong(e.values, `"values" is %v; want an object`, e.values)
 			}
 		default:
@@ -220,7 +209,7 @@ func (p *parser) object(offset int64) error {
 
 // value reads a value, with the given number of levels of children, or all if that is negative.
 func (p *parser) value(levels int) (n node, err error) {
-	if n.kind = p.PeekKind(); n.kind != kindObject && n.kind != kindArray || levels == 0 {
+	if n.kind = p.PeekKind(); n.kind != jsontext.KindBeginObject && n.kind != jsontext.KindBeginArray || levels == 0 {
 		raw, err := p.ReadValue()
 		if n.offset = p.base + p.InputOffset(); err != nil {
 			return n, err
@@ -237,13 +226,13 @@ func (p *parser) value(levels int) (n node, err error) {
 	first := len(p.pending)
 	for next := p.PeekKind(); next != '}' && next != ']'; next = p.PeekKind() {
 		var key node
-		if n.kind == kindObject {
+		if n.kind == jsontext.KindBeginObject {
 			if key, err = p.value(0); err != nil {
 				return n, err
 			}
 		}
 		var child node
-		if levels < 0 && p.seen != nil && repeats(key.text) && p.PeekKind() == kindObject {
+		if levels < 0 && p.seen != nil && repeats(key.text) && p.PeekKind() == jsontext.KindBeginObject {
 			child, err = p.repeatedValue()
 		} else {
 			child, err = p.value(levels - 1)
@@ -268,9 +257,9 @@ func (p *parser) checkSize(n *node) error {
 // text gives n the content of a string or a number.
 func (p *parser) text(n *node, raw []byte) error {
 	switch {
-	case n.kind == kindNumber:
+	case n.kind == jsontext.KindNumber:
 		n.text = string(raw)
-	case n.kind != kindString:
+	case n.kind != jsontext.KindString:
 	case !utf8.Valid(raw):
 		return wrong(n, "a string is not UTF-8: save the text as UTF-8, or as UTF-16 with a byte-order mark")
 	default:

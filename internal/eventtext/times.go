@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
@@ -41,7 +43,7 @@ func parseDate(text string) (time.Time, bool) {
 		if t, err := time.ParseInLocation(layout, text[end:], time.UTC); err == nil {
 			dated := t.AddDate(int(year), 0, 0)
 			_, offset := t.Zone()
-			return dated, dated.Day() == t.Day() && max(offset, -offset) <= 18*60*60
+			return dated, dated.Day() == t.Day() && wire.IsZone(offset)
 		}
 	}
 	return time.Time{}, false
@@ -76,7 +78,7 @@ func unixNanos(t time.Time) *big.Int {
 // timeValue returns the number that a timestamp or a timespan is recorded as.
 func (c *converter) timeValue(f *wire.Field, n *node) (any, error) {
 	isStamp, text := f.TimeKind() == wire.Timestamp, n.text
-	if n.kind != kindString && text != "0" { // any other number would leave its unit to a guess
+	if n.kind != jsontext.KindString && text != "0" { // any other number would leave its unit to a guess
 		text = ""
 	}
 	absent, want := absentSpans, `a length of time such as "20ms"`

@@ -169,8 +169,13 @@ func modernName(name string) string {
 	return name
 }
 
-func zoneOffset(root node) int {
+// IsZone reports whether a time zone can lie that many seconds east of UTC. The JDK fails on any other.
+func IsZone(offset int) bool {
 	const widest = 18 * 60 * 60
+	return -widest <= offset && offset <= widest
+}
+
+func zoneOffset(root node) int {
 	region, ok := root.child("region")
 	if !ok {
 		return 0
@@ -182,7 +187,7 @@ func zoneOffset(root node) int {
 			seconds += int(millis / 1000)
 		}
 	}
-	if seconds < -widest || seconds > widest {
+	if !IsZone(seconds) {
 		return 0
 	}
 	return seconds

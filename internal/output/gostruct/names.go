@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -28,14 +29,14 @@ func (n namespace) typeName(dotted string) string {
 }
 
 var (
-	word        = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\p{Nd}]+|\p{Lu}+`)
+	word        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\p{Nd}]+|\p{Lu}+`) })
 	initialisms = strings.Fields("BCI CPU GC HTTP ID IO IP JDK JIT JNI JVM OS PID TLAB URI URL VM")
 )
 
 // exported turns a name such as gcId or bytes-read into GCID or BytesRead.
 func exported(name string) string {
 	var b strings.Builder
-	for _, w := range word.FindAllString(name, -1) {
+	for _, w := range word().FindAllString(name, -1) {
 		if upper := strings.ToUpper(w); slices.Contains(initialisms, upper) {
 			w = upper
 		}

@@ -5,6 +5,7 @@ package javaname
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 var primitives = map[byte]string{
@@ -67,10 +68,12 @@ func InternalClass(name string) string {
 	return strings.ReplaceAll(name, ".", "/")
 }
 
-var (
-	typeArguments = regexp.MustCompile(`<[^<>]*>`)
-	parameter     = regexp.MustCompile(`^\s*([\pL_$][\pL\pN_$]*(?:\.[\pL_$][\pL\pN_$]*)*(?:\[\])*)(?:\s+[\pL_$][\pL\pN_$]*)?\s*$`)
-)
+var typeArguments = regexp.MustCompile(`<[^<>]*>`)
+
+// parameter is compiled on first use: that takes a millisecond, and every reader imports this package.
+var parameter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*([\pL_$][\pL\pN_$]*(?:\.[\pL_$][\pL\pN_$]*)*(?:\[\])*)(?:\s+[\pL_$][\pL\pN_$]*)?\s*$`)
+})
 
 // Descriptor turns parameters such as "int, java.util.List<String> names" into the descriptor
 // of a method that takes those and returns nothing. It returns "" if they are not parameters.
@@ -84,7 +87,7 @@ func Descriptor(parameters string) string {
 	}
 	descriptor := "("
 	for text := range strings.SplitSeq(strings.ReplaceAll(parameters, "...", "[]"), ",") {
-		parts := parameter.FindStringSubmatch(text)
+		parts := parameter().FindStringSubmatch(text)
 		if parts == nil {
 			return ""
 		}
