@@ -2,10 +2,12 @@ package timeline
 
 import "time"
 
-// A Timeline is every collection of a recording.
+// A Timeline is every collection, stop and stall of a recording.
 type Timeline struct {
 	JVMs        []*JVM // more than one if recordings were joined
 	Collections []Collection
+	Stops       []Stop
+	Stalls      []Stall
 }
 
 // A JVM describes the process that a collection ran in, as far as the recording tells.
@@ -18,7 +20,7 @@ type JVM struct {
 	FileStart time.Time
 
 	// Recorded is the time that the recording covers, in order.
-	// It has several periods if chunks are missing in between.
+	// It has several periods if chunks, or the ends of chunks, are missing in between.
 	Recorded []Period
 
 	// ParallelEvents tells why there may be no spans: it is the setting of jdk.GCPhaseParallel.
@@ -32,6 +34,20 @@ type JVM struct {
 	// StallTime is their sum over all threads.
 	Stalls                  int
 	StallTime, LongestStall time.Duration
+
+	// PauseEvents tells why there may be no pauses: it is the setting of jdk.GCPhasePause
+	// or jdk.GarbageCollection, whichever lets more through.
+	PauseEvents Setting
+
+	// StopEvents tells which stops may be missing: it is the setting of jdk.SafepointBegin
+	// or jdk.ExecuteVMOperation, whichever lets less through. The JDK's default is [Thresholded], at 10 ms.
+	StopEvents Setting
+
+	// Flags are the recorded -XX options that bear on the collector, such as "ParallelGCThreads".
+	// A value is "true", "false" or a number.
+	Flags map[string]string
+
+	Threads, Classes int // the most that were alive at one time; zero if not recorded
 }
 
 // A Period is a stretch of wall-clock time, in UTC.
@@ -62,9 +78,15 @@ type Collection struct {
 	HeapBefore, HeapAfter int64 // bytes in use; zero if not recorded
 
 	Pauses []Pause // in time order
+
+	// Caller is the method that called System.gc, with its line: "app.Cache.flush:42". It is empty if not recorded.
+	Caller string
+
+	// The reference objects that the collection discovered; zero if not recorded.
+	SoftReferences, WeakReferences, FinalReferences, PhantomReferences int64
 }
 
-// A Pause is one stop of the application.
+// A Pause is one stretch of a collection in which the application is stopped.
 type Pause struct {
 	Name             string // such as "GC Pause" or "Pause Remark"
 	Kind             Kind
@@ -83,6 +105,30 @@ type Pause struct {
 
 	// WorkItems are ordered by Phase, then by Name, then by Worker.
 	WorkItems []WorkItem
+
+	CPU       *CPUTime   // nil if not recorded
+	Survivors *Survivors // nil if not recorded, or if the pause does not collect the young generation by copying
+}
+
+// CPUTime is the processor time that the whole process used during a pause.
+// Each of User and System counts in steps of 10 ms, so a short pause has zero or one step.
+type CPUTime struct {
+	User, System time.Duration
+	Processors   int // as [JVM.Processors]
+}
+
+// Survivors are the objects that a young or mixed pause found alive, in bytes. A figure that is not known is -1.
+type Survivors struct {
+	Copied int64
+
+	// Promoted is the part that moved from the young generation to the old. It is not
+	// known for a mixed pause, whose events include what moves within the old generation.
+	Promoted int64
+
+	// Ages is what stayed young, by the number of pauses that it has survived, from 1 up to the highest.
+	Ages []int64
+
+	Workers int // the most threads that may have shared the copying; zero if not recorded
 }
 
 // A Kind says what a pause was for.

@@ -21,7 +21,7 @@ type CompareOptions struct {
 	WarmUp time.Duration
 }
 
-// A Comparison says how the pauses of a program changed.
+// A Comparison says how the pauses and stops of a program changed.
 type Comparison struct {
 	// BaseRuns and NewRuns count the JVMs that paused. With one a side, the variation
 	// between runs is assumed, not measured, and only large changes stand out.
@@ -30,14 +30,23 @@ type Comparison struct {
 	Threshold float64 // the one that was applied; 0 if there was none
 
 	Kinds []KindChange // by their time on both sides, largest first
+
+	// Stopped compares the share of time stopped, LongestStops the length of the longest stops, and
+	// Stalled the share of time stalled. They need profiles that were given stops; see [Profile.AddStop].
+	Stopped, LongestStops, Stalled StopChange
+
+	// TradeOff is set if some pauses are Slower, but the time stopped has clearly
+	// fallen and the longest stops are no worse. Those pauses are then no regression.
+	TradeOff bool
 }
 
-// Regressed reports whether any kind of pause is a regression.
+// Regressed reports whether any kind of pause, or any figure of the stops, is a regression.
 func (c *Comparison) Regressed() bool {
-	return slices.ContainsFunc(c.Kinds, func(k KindChange) bool { return k.Regression })
+	return c.Stopped.Regression || c.LongestStops.Regression || c.Stalled.Regression ||
+		slices.ContainsFunc(c.Kinds, func(k KindChange) bool { return k.Regression })
 }
 
-// An Outcome is the verdict on one kind of pause or one phase.
+// An Outcome is the verdict on one kind of pause, one phase or one figure of the stops.
 type Outcome string
 
 // The outcomes. More may be added.
@@ -79,7 +88,7 @@ type KindChange struct {
 	Change
 
 	// Regression is set if the pauses are Slower or MoreFrequent,
-	// or Added while being long and too many to be chance.
+	// or Added while being long and too many to be chance; but see [Comparison.TradeOff].
 	Regression bool
 
 	BasePauses, NewPauses PauseSummary
@@ -120,11 +129,11 @@ type PhaseChange struct {
 	Effect time.Duration
 }
 
-// Compare says whether the pauses of next are worse than those of base. Nil options mean the defaults.
+// Compare says whether the pauses and stops of next are worse than those of base. Nil options mean the defaults.
 //
 // The pauses of one run share its conditions, so the samples are the runs: more
 // pauses narrow the uncertainty only so far, and more runs narrow it further.
-// Only whole pauses can regress. Phases explain why they did.
+// A phase never regresses by itself. It explains why its pauses did.
 func Compare(base, next []*Profile, o *CompareOptions) *Comparison {
 	if o == nil {
 		o = new(CompareOptions)
@@ -135,6 +144,12 @@ func Compare(base, next []*Profile, o *CompareOptions) *Comparison {
 	m.pairUp()
 	for i := range m.pairs {
 		c.Kinds = append(c.Kinds, m.compareKind(&m.pairs[i]))
+	}
+	m.compareStops(c)
+	if c.TradeOff = c.isTradeOff(); c.TradeOff {
+		for i := range c.Kinds {
+			c.Kinds[i].Regression = false
+		}
 	}
 	return c
 }

@@ -15,6 +15,7 @@ type side struct {
 	total        time.Duration
 	kinds        map[string]*group
 	evacuations  group
+	exposures    []exposure
 }
 
 // A group is one side's pauses of one kind.
@@ -30,6 +31,12 @@ func gather(profiles []*Profile, warmUp time.Duration) *side {
 	s := &side{kinds: make(map[string]*group)}
 	for _, p := range profiles {
 		for _, r := range p.runs {
+			if e := r.exposure(warmUp); e.recorded > 0 {
+				s.exposures = append(s.exposures, e)
+			}
+			if r.pauses == 0 {
+				continue
+			}
 			s.runs++
 			s.pauses += r.pauses
 			for _, all := range r.kinds {

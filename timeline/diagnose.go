@@ -23,6 +23,10 @@ const (
 	EvacuationFailure   Reason = "evacuation-failure"   // live objects could not be moved
 	FullGC              Reason = "full-gc"              // the whole heap was collected in one pause
 	Unknown             Reason = "unknown"              // the events explain less than half of the pause
+	CPUStarved          Reason = "cpu-starved"          // the collector had far less processor time than it was busy for
+	FixedCost           Reason = "fixed-cost"           // short, with next to nothing to do
+	ClassUnloading      Reason = "class-unloading"      // checking and unloading classes and compiled code
+	CodeRoots           Reason = "code-roots"           // scanning compiled code that points into the heap
 )
 
 // A Diagnosis is the reason for a pause's length, with the figures that support it.
@@ -34,6 +38,10 @@ type Diagnosis struct {
 	// [ScanAndCopy] are parts of the same work, so neither is the other's runner-up.
 	RunnerUp     Reason
 	RunnerUpTime time.Duration
+
+	// CPUWanted is the processor time that the pause would have used, had its threads run whenever they were busy.
+	// It is zero unless [Pause.CPU] is far less, which can be so with any Reason.
+	CPUWanted time.Duration
 
 	// Covered is the part of the pause in which workers or reference processing were recorded.
 	Covered time.Duration
@@ -63,8 +71,9 @@ type Culprit struct {
 //
 // A full collection and an evacuation failure are reasons by themselves.
 // Otherwise each instant of the pause is put down to what the workers were
-// doing, or failing to do, and the reason with the most time wins. The rules
+// doing, or failing to do, and the reason with the most time wins. Those rules
 // compare only shares, so they hold for any length of pause and any number of workers.
+// Where they are recorded, [Pause.Survivors] and [Pause.CPU] then confirm or correct the result.
 func (p *Pause) Diagnose() Diagnosis {
 	l := ledgers.Get().(*ledger)
 	defer ledgers.Put(l)
@@ -72,6 +81,7 @@ func (p *Pause) Diagnose() Diagnosis {
 	l.evacuate(p)
 	l.addReferences(p)
 	l.cover(p)
+	l.addSteps(p)
 
 	d := Diagnosis{Covered: min(l.covered, p.Duration), Evacuation: l.evacuation, Culprit: Culprit{Worker: -1}}
 	for _, w := range l.workers {
@@ -79,6 +89,8 @@ func (p *Pause) Diagnose() Diagnosis {
 		d.Work, d.Waiting = saturate.Add(d.Work, w.work), saturate.Add(d.Waiting, w.waiting)
 	}
 	d.Reason, d.Time = l.verdict(p)
+	l.weighSurvivors(p, &d)
+	weighCPU(p, &d)
 	d.RunnerUp, d.RunnerUpTime = l.runnerUp(p, d.Reason)
 	l.blame(p, &d)
 	return d
@@ -93,15 +105,18 @@ const (
 	rootWork
 	lateness
 	referenceWork
+	codeWork
+	classWork
 	unexplained
 	settled // a stretch whose time is already in the accounts
 )
 
-var reasons = [unexplained]Reason{ScanAndCopy, SerialCopy, RootScan, LateStart, ReferenceProcessing}
+var reasons = [unexplained]Reason{ScanAndCopy, SerialCopy, RootScan, LateStart, ReferenceProcessing, CodeRoots, ClassUnloading}
 
 // A ledger shares out the wall time of one pause.
 type ledger struct {
 	accounts   [settled + 1]float64 // nanoseconds
+	loneScans  float64              // the part of rootWork and codeWork in which other workers had nothing to do
 	covered    time.Duration
 	evacuation time.Duration
 	latest     Culprit
@@ -178,6 +193,38 @@ func (l *ledger) addReferences(p *Pause) {
 	}
 }
 
+// addSteps puts the steps of a pause down to their reasons. What is nested in a step that has a reason counts with it.
+// Worker events say more than the step that they lie in, but there are none for unloading classes.
+func (l *ledger) addSteps(p *Pause) {
+	if p.isFragment() {
+		return
+	}
+	var counted time.Duration // the end of the last step that has a reason
+	for i := range p.Levels {
+		s := &p.Levels[i]
+		if a := stepAccount(s.Name); a != unexplained && s.Offset >= counted {
+			counted = s.end()
+			if (len(p.Spans) == 0 || a == classWork) && !names.ProcessesReferences(s.Name) { // those are among the stretches
+				l.accounts[a] += float64(s.Duration)
+			}
+		}
+	}
+}
+
+func stepAccount(step string) account {
+	switch {
+	case names.ProcessesReferences(step), step == names.WeakProcessing:
+		return referenceWork
+	case names.UnloadsClasses(step):
+		return classWork
+	case names.VisitsLiveObjects(step):
+		return spreadWork
+	case names.ScansRoots(step):
+		return rootWork
+	}
+	return unexplained
+}
+
 // isFragment reports whether p is only a burst of events, from a pause of unknown kind and length.
 func (p *Pause) isFragment() bool { return p.Inferred && p.Kind == Other }
 
@@ -190,6 +237,8 @@ func accountOf(p *Pause, s *Span) account {
 		return unexplained // its spans fill it because they are its bounds
 	case names.TracesHeap(s.Name):
 		return spreadWork
+	case names.ScansCode(s.Name):
+		return codeWork
 	case names.ScansRoots(s.Name):
 		return rootWork
 	}
@@ -241,72 +290,4 @@ func (l *ledger) noteDelay(c Culprit) {
 	if c.Time > l.latest.Time {
 		l.latest = c
 	}
-}
-
-// blame finds the culprit for the reason in d.
-func (l *ledger) blame(p *Pause, d *Diagnosis) {
-	anySpan := func(*Span) bool { return true }
-	outermost := func(s *Span) bool { return s.Depth == 0 }
-	switch d.Reason {
-	case LateStart:
-		d.Culprit = l.latest
-	case SerialCopy, ScanAndCopy:
-		for _, w := range l.workers {
-			if w.work > d.Culprit.Time {
-				d.Culprit = Culprit{Worker: w.number, Time: w.work}
-			}
-		}
-		if len(l.workers) == 0 {
-			d.Culprit = longest(p.Spans, func(s *Span) bool { return names.TracesHeap(s.Name) })
-		}
-	case RootScan:
-		d.Culprit = longestRootScan(p.Spans)
-	case ReferenceProcessing:
-		d.Culprit = longest(p.Levels, func(s *Span) bool { return names.ProcessesReferences(s.Name) })
-		d.Culprit.Worker = -1
-	default:
-		d.Culprit = longest(p.Levels, outermost)
-		d.Culprit.Worker = -1
-		if c := longest(p.Spans, anySpan); c.Time > d.Culprit.Time {
-			d.Culprit = c
-		}
-	}
-}
-
-func longestIndex(spans []Span, eligible func(*Span) bool) int {
-	best := -1
-	for i := range spans {
-		if s := &spans[i]; (best < 0 || s.Duration > spans[best].Duration) && eligible(s) {
-			best = i
-		}
-	}
-	return best
-}
-
-func longest(spans []Span, eligible func(*Span) bool) Culprit {
-	i := longestIndex(spans, eligible)
-	if i < 0 {
-		return Culprit{Worker: -1}
-	}
-	return Culprit{spans[i].Name, spans[i].Worker, spans[i].Duration}
-}
-
-// longestRootScan returns the longest root scan, or the group of roots that took most of it.
-func longestRootScan(spans []Span) Culprit {
-	i := longestIndex(spans, func(s *Span) bool {
-		return s.Depth == 0 && (s.Name == names.ExtRootScan || names.ScansRoots(s.Name))
-	})
-	if i < 0 {
-		return Culprit{Worker: -1}
-	}
-	scan := &spans[i]
-	for _, s := range spans[i+1:] {
-		if s.Depth == 0 {
-			break
-		}
-		if s.Duration > scan.Duration/2 {
-			return Culprit{s.Name, s.Worker, s.Duration}
-		}
-	}
-	return Culprit{scan.Name, scan.Worker, scan.Duration}
 }

@@ -5,6 +5,7 @@
 // [Span] values, one for each jdk.GCPhaseParallel event, already nested and
 // sorted into evacuation rounds. [Pause.Phases] sums them as the GC log does,
 // and [Pause.Diagnose] says why the pause took as long as it did.
+// A [Stop] is any time in which the application could not run, of which a pause may be a small part.
 // A [Profile] condenses a run, and [Compare] says whether runs differ.
 //
 // Adding up spans by name misleads in several ways:

@@ -12,8 +12,8 @@ import (
 
 // workerTotals are one worker's times in the main and optional rounds.
 type workerTotals struct {
-	number               int
-	work, roots, waiting time.Duration
+	number                     int
+	work, roots, code, waiting time.Duration
 }
 
 // A state is what a worker is doing in an evacuation round.
@@ -22,6 +22,7 @@ type state uint8
 const (
 	absent state = iota // not yet started
 	inRoots
+	inCode
 	working
 	idle // in Termination, or past it
 )
@@ -85,6 +86,10 @@ func (l *ledger) evacuate(p *Pause) {
 			w.roots = saturate.Add(w.roots, s.Duration)
 			move(s.Round, s.Offset, inRoots)
 			move(s.Round, s.end(), working)
+		case names.ScanCode:
+			w.code = saturate.Add(w.code, s.Duration)
+			move(s.Round, s.Offset, inCode)
+			move(s.Round, s.end(), working)
 		default:
 			move(s.Round, s.Offset, working)
 		}
@@ -139,7 +144,7 @@ func (l *ledger) settle(round Round, r *roundLog) {
 // share divides a time in which no worker changed its state among the accounts.
 // The census is the number of workers in each state.
 func (l *ledger) share(elapsed float64, census [idle + 1]int) {
-	busy, missing := census[inRoots]+census[working], census[absent]+census[idle]
+	busy, missing := census[inRoots]+census[inCode]+census[working], census[absent]+census[idle]
 	if busy <= 0 {
 		if census[absent] > 0 {
 			l.accounts[lateness] += elapsed
@@ -152,14 +157,18 @@ func (l *ledger) share(elapsed float64, census [idle + 1]int) {
 	if missing > 0 {
 		lost = elapsed * float64(missing) / float64(busy+missing-1)
 	}
-	rootShare := float64(max(census[inRoots], 0)) / float64(busy)
-	l.accounts[rootWork] += (elapsed - lost) * rootShare
-	l.accounts[spreadWork] += (elapsed - lost) * (1 - rootShare)
+	rootShare, codeShare := float64(max(census[inRoots], 0))/float64(busy), float64(max(census[inCode], 0))/float64(busy)
+	divide := func(t float64, rest account) {
+		l.accounts[rootWork] += t * rootShare
+		l.accounts[codeWork] += t * codeShare
+		l.accounts[rest] += t * (1 - rootShare - codeShare)
+	}
+	divide(elapsed-lost, spreadWork)
 	if census[idle] == 0 {
 		l.accounts[lateness] += lost
 		return
 	}
 	// An idle worker shows that there is nothing to steal: the absent ones would not have helped.
-	l.accounts[rootWork] += lost * rootShare
-	l.accounts[serialWork] += lost * (1 - rootShare)
+	divide(lost, serialWork)
+	l.loneScans += lost * (rootShare + codeShare)
 }

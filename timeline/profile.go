@@ -11,7 +11,7 @@ import (
 )
 
 // A Profile keeps what [Compare] needs of a recording: the time of each pause and
-// of its phases. Each JVM in it is one run. Its memory does not grow with the
+// of its phases, and the totals of the stops and stalls. Each JVM in it is one run. Its memory does not grow with the
 // length of a run: beyond 2,048 pauses of one kind it keeps a random sample of
 // them, the same one for the same input. The zero value is ready to use.
 type Profile struct {
@@ -34,6 +34,8 @@ type run struct {
 	pauses int
 	first  time.Time
 	kinds  []*series
+
+	stops, stalls timeLog
 
 	evacuations series // the pauses of all kinds that evacuate, which are also in kinds
 }
@@ -74,16 +76,7 @@ func (p *Profile) Add(c *Collection) {
 	if len(c.Pauses) == 0 {
 		return
 	}
-	if p.byJVM == nil {
-		p.byJVM = make(map[*JVM]*run)
-		p.random = rand.New(rand.NewPCG(1, 1))
-	}
-	r := p.byJVM[c.JVM]
-	if r == nil {
-		r = &run{jvm: c.JVM, first: c.Pauses[0].Start, evacuations: series{phases: newPhaseTree()}}
-		p.byJVM[c.JVM] = r
-		p.runs = append(p.runs, r)
-	}
+	r := p.runOf(c.JVM, c.Pauses[0].Start)
 	for i := range c.Pauses {
 		pause := &c.Pauses[i]
 		if pause.isFragment() && c.JVM != nil && c.JVM.Collector != "" {
@@ -99,6 +92,21 @@ func (p *Profile) Add(c *Collection) {
 			r.evacuations.add(e, p.random)
 		}
 	}
+}
+
+// runOf returns the run of a JVM that was running at the given time.
+func (p *Profile) runOf(jvm *JVM, at time.Time) *run {
+	if p.byJVM == nil {
+		p.byJVM = make(map[*JVM]*run)
+		p.random = rand.New(rand.NewPCG(1, 1))
+	}
+	r := p.byJVM[jvm]
+	if r == nil {
+		r = &run{jvm: jvm, first: at, evacuations: series{phases: newPhaseTree()}}
+		p.byJVM[jvm] = r
+		p.runs = append(p.runs, r)
+	}
+	return r
 }
 
 // evacuates reports whether k is a young pause, with or without further duties.

@@ -21,7 +21,7 @@ import (
 )
 
 type compareOptions struct {
-	base, next         diff.Side
+	base, next         []string // files
 	marks              []sideMark
 	threshold          cli.Percentage
 	warmUp             time.Duration
@@ -34,12 +34,14 @@ func newCompareCommand(in *inputs) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "compare {BASE NEW | --base FILE... --new FILE...}",
 		GroupID: groupPauses,
-		Short:   "Say whether GC pauses got worse, and in which phase",
-		Long: `Compare the GC pauses of two versions of a program, by kind of pause and by phase.
+		Short:   "Say whether pauses and stops got worse, and in which phase",
+		Long: `Compare two versions of a program: the time stopped, the longest stops and ZGC's
+stalls, and the GC pauses by kind and by phase.
 
-The exit code is 1 for a regression: a kind of pause is slower beyond noise and by
+The exit code is 1 for a regression: one of those is worse beyond noise and by
 enough to matter, or long pauses such as full collections have become common.
-It is 0 otherwise, also when there are too few pauses to tell.
+It is 0 otherwise: also for a trade-off, in which pauses are longer but take
+less of the time, and when the runs are too short or too noisy to tell.
 
 Identical runs differ: one run a side reliably shows a doubling, and three show 50%.
 Record several, taking turns between the sides. Each JVM in a file is one run.`,
@@ -78,38 +80,35 @@ Record several, taking turns between the sides. Each JVM in a file is one run.`,
 }
 
 func (o *compareOptions) run(w io.Writer, in *inputs) error {
-	files := slices.Concat(o.base.Files, o.next.Files)
-	for _, side := range []*diff.Side{&o.base, &o.next} {
-		if err := readSide(in, side); err != nil {
-			return err
-		}
+	base, err := readSide(in, o.base)
+	if err != nil {
+		return err
+	}
+	next, err := readSide(in, o.next)
+	if err != nil {
+		return err
 	}
 	// To package timeline zero is the default, and a negative value is none.
-	result := diff.Compare(&o.base, &o.next, timeline.CompareOptions{Threshold: cmp.Or(float64(o.threshold), -1), WarmUp: o.warmUp})
+	result := diff.Compare(base, next, timeline.CompareOptions{Threshold: cmp.Or(float64(o.threshold), -1), WarmUp: o.warmUp})
 	if o.html != "" {
-		if err := cli.WriteCompressed(o.html, files, func(w io.Writer) error { return gcreport.WriteComparison(w, result) }); err != nil {
+		if err := cli.WriteCompressed(o.html, slices.Concat(o.base, o.next), func(w io.Writer) error { return gcreport.WriteComparison(w, result) }); err != nil {
 			return err
 		}
 	}
 	return cli.Judged(result.Regressed(), o.write(w, result))
 }
 
-func readSide(in *inputs, side *diff.Side) error {
-	for i, name := range side.Files {
-		err := in.read(name, func(r *jfrreader.Reader) error {
-			jvms, err := jfrreader.WalkCollections(r, func(c *timeline.Collection) error {
-				side.Profile.Add(c)
-				return nil
-			})
-			side.JVMs = append(side.JVMs, jvms...)
-			return err
-		})
-		if err != nil {
-			return err
+func readSide(in *inputs, files []string) (*diff.Side, error) {
+	side := new(diff.Side)
+	for _, name := range files {
+		file, lossesBefore := &diff.Input{Name: cli.DisplayName(name)}, in.losses
+		if err := in.read(name, func(r *jfrreader.Reader) error { return file.Read(r) }); err != nil {
+			return nil, err
 		}
-		side.Files[i] = cli.DisplayName(name)
+		file.Damaged = in.losses > lossesBefore
+		side.Add(file)
 	}
-	return nil
+	return side, nil
 }
 
 func (o *compareOptions) write(w io.Writer, result *diff.Report) error {

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-
-	"github.com/jfrkit/jfrkit/internal/gc/diff"
 )
 
 // assignFiles gives each argument to the side whose flag came last before it.
@@ -16,7 +14,7 @@ func (o *compareOptions) assignFiles(args []string) error {
 		if len(args) != 2 {
 			return fmt.Errorf("want two recordings, or several after --base and --new, but got %d", len(args))
 		}
-		o.base.Files, o.next.Files = []string{args[0]}, []string{args[1]}
+		o.base, o.next = []string{args[0]}, []string{args[1]}
 		return nil
 	}
 	if o.marks[0].argsBefore > 0 {
@@ -27,9 +25,9 @@ func (o *compareOptions) assignFiles(args []string) error {
 		if i+1 < len(o.marks) {
 			end = o.marks[i+1].argsBefore
 		}
-		mark.side.Files = append(append(mark.side.Files, mark.file), args[mark.argsBefore:end]...)
+		*mark.side = append(append(*mark.side, mark.file), args[mark.argsBefore:end]...)
 	}
-	if len(o.base.Files) == 0 || len(o.next.Files) == 0 {
+	if len(o.base) == 0 || len(o.next) == 0 {
 		return errors.New("give both --base and --new")
 	}
 	return nil
@@ -37,7 +35,7 @@ func (o *compareOptions) assignFiles(args []string) error {
 
 // A sideMark is one use of --base or --new.
 type sideMark struct {
-	side       *diff.Side
+	side       *[]string
 	file       string
 	argsBefore int
 }
@@ -45,7 +43,7 @@ type sideMark struct {
 // A sideFlag notes where it stands among the arguments, so that it can take all that a shell pattern expands to.
 type sideFlag struct {
 	options *compareOptions
-	side    *diff.Side
+	side    *[]string
 	flags   *pflag.FlagSet
 }
 

@@ -45,13 +45,14 @@ func newExportCommand(in *inputs) *cobra.Command {
 		Short:   "Export to Perfetto, pprof, Parquet or CSV",
 		Long: `Export recordings for other tools. The formats are:
 
-  trace     GC pauses with a track for each worker, for ui.perfetto.dev
+  trace     stops, and GC pauses with a track for each worker, for ui.perfetto.dev
   pprof     a CPU, wall-clock, allocation or lock profile, for go tool pprof
   parquet   a directory with a folder for each event type, for DuckDB, Spark and the like
   csv       one event type (--events) or one derived table (--table)
 
-The derived tables are pauses, with a row for each GC pause, and worker_phases,
-with a row for each worker in each phase of a pause. Timespans are in nanoseconds.
+The derived tables are pauses, with a row for each GC pause; worker_phases, with a row
+for each worker in each phase of a pause; and stops, with a row for each time that the
+application could not run. Timespans are in nanoseconds.
 
 Many machines can export into one Parquet directory at once. Exporting a recording
 again replaces its files. A trace or CSV is compressed if OUT ends in .gz or .zst.`,
@@ -103,7 +104,7 @@ func (x *exporter) check(cmd *cobra.Command) error {
 	}
 	for _, table := range x.options.Derived {
 		if !slices.Contains(export.DerivedTables, table) {
-			return fmt.Errorf("unknown table %q; want %s, or an event type with --events", table, strings.Join(export.DerivedTables, " or "))
+			return fmt.Errorf("unknown table %q; want %s, or an event type with --events", table, strings.Join(export.DerivedTables, ", "))
 		}
 	}
 	if !cmd.Flags().Changed("stack-depth") {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -33,16 +34,21 @@ func newGCCommand(in *inputs) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "gc FILE",
 		GroupID: groupPauses,
-		Short:   "Say why the longest GC pauses were slow",
-		Long: `Sum up the GC pauses, and say why the longest were slow and what to look at next.
+		Short:   "Say why the application stopped, and how its heap is doing",
+		Long: `Sum up the GC pauses, other stops and ZGC's stalls, say why the longest were slow and
+what to look at next, and give the allocation rate, the live set and the room left.
 With --id, show one collection as swimlanes and as a table in the GC log's terms.
 
 Diagnoses:
   serial-copy            few workers had objects to copy while the rest waited
   root-scan              scanning thread stacks and other roots
+  code-roots             scanning compiled code that points into the heap
   late-start             workers were slow to begin
+  cpu-starved            the collector had far less CPU time than it was busy for
   scan-and-copy          much work, shared among the workers
   reference-processing   soft, weak, final and phantom references
+  class-unloading        checking and unloading classes and compiled code
+  fixed-cost             short, with next to nothing to do
   evacuation-failure     live objects could not be moved
   full-gc                the whole heap was collected in one pause
   unknown                the events explain less than half of the pause`,
@@ -65,7 +71,7 @@ Diagnoses:
 			case given("id"):
 				show = o.showCollection
 			case o.asJSON && !given("top"):
-				show = o.listPauses
+				show = o.listAll
 			}
 			if err := o.window.Check(); err != nil {
 				return err
@@ -76,7 +82,7 @@ Diagnoses:
 	}
 	flags := cmd.Flags()
 	addWindowFlags(flags, &o.window)
-	flags.IntVar(&o.top, "top", 3, "how many of the longest pauses to explain; --json lists all unless this is given")
+	flags.IntVar(&o.top, "top", 3, "how many of the longest pauses, stops and stalls to explain; --json lists all unless this is given")
 	flags.Uint32Var(&o.id, "id", 0, "show the collection with this `gcId` in full")
 	flags.StringVar(&o.by, "by", "worker", "draw a swimlane for each `unit`: worker or thread")
 	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
@@ -85,44 +91,39 @@ Diagnoses:
 }
 
 func (o *gcOptions) showOverview(w io.Writer, r *jfrreader.Reader) error {
-	overview, err := o.tally(r, o.top, func(*timeline.Collection, *timeline.Pause) error { return nil })
+	tally := explain.Tally{Top: o.top, Window: o.window}
+	visitor := tally.Visitor()
+	visitor.BorrowsSpans = true
+	jvms, err := visitor.Walk(r, &o.window)
 	if err != nil {
 		return err
 	}
 	if o.asJSON {
-		list := gcjson.NewList(w, false)
-		for _, worst := range overview.Worst {
-			if err := list.Add(worst.Collection, worst.Pause); err != nil {
-				return err
-			}
-		}
-		return list.Close(overview.JVMs, overview)
+		return gcjson.WriteLongest(w, tally.Overview(jvms))
 	}
 	page := gcterm.NewPage(cli.Width())
-	page.Overview(overview)
+	page.Overview(tally.Overview(jvms))
 	return page.Write(w)
 }
 
-func (o *gcOptions) listPauses(w io.Writer, r *jfrreader.Reader) error {
-	list := gcjson.NewList(w, false)
-	overview, err := o.tally(r, 0, list.Add)
+// listAll writes each pause, stop and stall as JSON, and then their summary.
+func (o *gcOptions) listAll(w io.Writer, r *jfrreader.Reader) error {
+	tally, list := explain.Tally{Window: o.window}, gcjson.NewList(w, false)
+	count := tally.Visitor()
+	jvms, err := pauses.Visitor{
+		BorrowsSpans: true,
+		Collection:   count.Collection,
+		Allocation:   count.Allocation,
+		Pause: func(c *timeline.Collection, p *timeline.Pause) error {
+			return cmp.Or(count.Pause(c, p), list.Add(c, p))
+		},
+		Stop:  func(s *timeline.Stop) error { return cmp.Or(count.Stop(s), list.AddStop(s)) },
+		Stall: func(s *timeline.Stall) error { return cmp.Or(count.Stall(s), list.AddStall(s)) },
+	}.Walk(r, &o.window)
 	if err != nil {
 		return err
 	}
-	return list.Close(overview.JVMs, overview)
-}
-
-// tally sums up the pauses in the window, and also passes each to visit.
-func (o *gcOptions) tally(r *jfrreader.Reader, top int, visit pauses.Visit) (*explain.Overview, error) {
-	tally := explain.Tally{Top: top}
-	jvms, err := pauses.Scan(r, &o.window, func(c *timeline.Collection, p *timeline.Pause) error {
-		tally.Add(c, p)
-		return visit(c, p)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return tally.Overview(jvms, pauses.Period(&o.window, jvms)), nil
+	return list.Close(jvms, tally.Overview(jvms))
 }
 
 func (o *gcOptions) showCollection(w io.Writer, r *jfrreader.Reader) error {

@@ -23,7 +23,7 @@ type inputs struct {
 
 	notes   []string
 	omitted int
-	lost    bool
+	losses  int // places in which events were lost
 }
 
 // mostNotes keeps a badly damaged file from flooding the terminal.
@@ -100,7 +100,7 @@ func (in *inputs) note(e *jfrreader.FormatError) {
 	if errors.Is(e, jfrreader.ErrUnfinished) {
 		message += "; all that it wrote was read"
 	} else if !errors.Is(e, jfrreader.ErrUndeclared) {
-		in.lost = true
+		in.losses++
 	}
 	if e.Lost > 0 {
 		message += " (" + display.Count(e.Lost, "byte") + " lost)"
@@ -124,7 +124,7 @@ func (in *inputs) finish(err error) error {
 	if in.omitted > 0 {
 		cli.Note(program, "and damage in "+display.Count(in.omitted, "more place"))
 	}
-	if err == nil && in.lost {
+	if err == nil && in.losses > 0 {
 		return cli.Damaged
 	}
 	return err

@@ -8,11 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/gc/pauses"
 	"github.com/jfrkit/jfrkit/internal/output/gcreport"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/jfrreader"
-	"github.com/jfrkit/jfrkit/timeline"
 )
 
 func newReportCommand(in *inputs) *cobra.Command {
@@ -47,18 +45,15 @@ swimlanes, and the page says which. --from and --to choose a shorter stretch.`,
 }
 
 func writeReport(w io.Writer, in *inputs, name string, window *filter.Window) error {
-	page := gcreport.New()
+	page := gcreport.New(window)
 	source := gcreport.Source{Name: filepath.Base(cli.DisplayName(name))}
 	err := in.read(name, func(r *jfrreader.Reader) (err error) {
-		source.JVMs, err = pauses.Walk(r, window, func(c *timeline.Collection, p *timeline.Pause) error {
-			page.Add(c, p)
-			return nil
-		})
+		source.JVMs, err = page.Visitor().Walk(r, window)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	source.Window, source.Damaged = pauses.Period(window, source.JVMs), in.lost
+	source.Damaged = in.losses > 0
 	return page.Write(w, source)
 }

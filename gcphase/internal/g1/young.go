@@ -68,7 +68,7 @@ func (c *collector) pauseYoung() *record.Collection {
 	c.info.Instant = gc.Instant()
 	c.info.AllocationRegions = uint32(before.Regions[heap.Free] + int(c.info.RegionsFreed) - after.Regions[heap.Free])
 	c.info.AllocationRegionsUsedAfter = uint64(after.Total()-before.Total()) + c.info.CSetUsedBefore - c.info.CSetUsedAfter
-	record.Commit(c.Rec, &c.info)
+	gc.Evacuated(&c.info, &c.ages, before, after)
 	gc.End()
 	record.Commit(c.Rec, &record.YoungGarbageCollection{Interval: gc.Interval(), TenuringThreshold: uint32(c.threshold)})
 	record.Commit(c.Rec, &record.G1GarbageCollection{Interval: gc.Interval(), Type: pauseTypes[kind]})

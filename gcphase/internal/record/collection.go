@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/gcphase/internal/gang"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/schema"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -25,6 +26,9 @@ func (r *Recorder) Begin(name, cause string, thread *schema.Thread) *Collection 
 	}
 	c := &Collection{rec: r, thread: thread, start: r.clock.Now()}
 	c.Account = &timeline.Collection{GCID: r.nextID, JVM: r.jvm, Name: name, Cause: cause, Start: r.Time(c.start)}
+	if cause == names.SystemGC {
+		c.Account.Caller = r.caller
+	}
 	r.nextID++
 	c.Account.HeapBefore = c.summarize("Before GC")
 	return c

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/gcphase/internal/gang"
+	"github.com/jfrkit/jfrkit/timeline"
 )
 
 const (
@@ -38,6 +39,7 @@ func (c *Collection) CPUTime(start CPUReading) {
 	}
 	if c.rec.setup.JDK > 12 {
 		Commit(c.rec, &event)
+		c.Account.Pauses[len(c.Account.Pauses)-1].CPU = &timeline.CPUTime{User: event.UserTime, System: event.SystemTime}
 	}
 }
 

@@ -5,6 +5,7 @@ package record
 import (
 	"fmt"
 	"reflect"
+	"strconv"
 	"time"
 
 	"github.com/jfrkit/jfrkit/gcphase/internal/gang"
@@ -56,6 +57,7 @@ type Recorder struct {
 	safepoints uint64
 	lastLoad   CPUReading
 	heapUsed   int64
+	caller     string // of System.gc, while a call is being served
 }
 
 // New starts a recording with the events that describe the JVM. The recorder must be closed.
@@ -68,12 +70,19 @@ func New(w *jfrwriter.Writer, log *Log, g *gang.Gang, h *heap.Heap, s Setup) *Re
 		buffer: w.NewThread(schema.Thread{OSName: "JFR Periodic Tasks", OSThreadID: processID}),
 		types:  make(map[reflect.Type]any),
 		start:  w.Start().UTC(),
-		jvm:    &timeline.JVM{Name: name, Version: version, Collector: s.Collector, FileStart: w.Start().UTC(), ParallelEvents: timeline.On, MaxHeap: h.Bytes()},
-		heap:   h,
-		setup:  s,
-		gang:   g,
-		clock:  g.Main,
-		lanes:  make([]lane, g.Size()),
+		jvm: &timeline.JVM{
+			Name: name, Version: version, Collector: s.Collector, FileStart: w.Start().UTC(), MaxHeap: h.Bytes(),
+			ParallelEvents: timeline.On, PauseEvents: timeline.On, StopEvents: timeline.On,
+			Flags: map[string]string{
+				"ParallelGCThreads": strconv.Itoa(g.Size()), "ConcGCThreads": strconv.Itoa(s.ConcurrentWorkers),
+				"ExplicitGCInvokesConcurrent": strconv.FormatBool(s.ExplicitGCIsCycle), "DisableExplicitGC": "false",
+			},
+		},
+		heap:  h,
+		setup: s,
+		gang:  g,
+		clock: g.Main,
+		lanes: make([]lane, g.Size()),
 	}
 	for i := range g.Size() {
 		r.workers = append(r.workers, r.NewThread(fmt.Sprint(s.WorkerName, i)))

@@ -1,8 +1,10 @@
 package record
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/query/javaname"
 	"github.com/jfrkit/jfrkit/schema"
 )
 
@@ -43,6 +45,16 @@ func commitSafepoint[ID safepointID](r *Recorder, id ID, op Operation, t safepoi
 		StartTime: r.Time(t.start), Duration: t.end - t.start, EventThread: r.VMThread,
 		Operation: op.Name, Safepoint: true, Blocking: true, Caller: op.Caller, SafepointID: id,
 	})
+}
+
+// Serve runs collect for calls of System.gc that have the given stack.
+func (r *Recorder) Serve(stack *schema.StackTrace, collect func()) {
+	if r.setup.JDK > 12 {
+		f := stack.Frames[2] // after Runtime.gc and System.gc
+		r.caller = fmt.Sprintf("%s.%s:%d", javaname.Class(f.Class), f.Method, f.Line)
+	}
+	collect()
+	r.caller = ""
 }
 
 // SystemGC records a call of System.gc that returns now.

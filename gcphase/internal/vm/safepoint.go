@@ -48,7 +48,7 @@ func (m *Machine) GCRequested() bool { return len(m.gcCalls) > 0 }
 func (m *Machine) ServeGCRequests(collect func()) {
 	calls := m.gcCalls
 	m.gcCalls = nil
-	collect()
+	m.Rec.Serve(sample.SystemGCStack, collect)
 	for _, call := range calls {
 		m.Rec.SystemGC(call.start, call.thread, sample.SystemGCStack)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // A Summary describes a recording. Its JSON keys are permanent.
@@ -44,13 +45,14 @@ func Read(recording pass.Source) (*Summary, error) {
 		Width: pass.EveryProcessor,
 		Read: func(c *pass.Chunk) (pass.Merge, error) {
 			c.IndexPools() // so that damage there is reported, as the other commands would
+			covered := value.Covered(c.Chunk)
 			return func() error {
 				s.Chunks++
 				start := time.Unix(0, c.Header.StartNanos).UTC()
 				if s.Chunks == 1 || start.Before(s.Start) {
 					s.Start = start
 				}
-				if chunkEnd := start.Add(time.Duration(max(c.Header.DurationNanos, 0))); s.Chunks == 1 || chunkEnd.After(end) {
+				if chunkEnd := start.Add(covered); s.Chunks == 1 || chunkEnd.After(end) {
 					end = chunkEnd
 				}
 				s.add(c.Chunk, index)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -20,19 +21,21 @@ const (
 	heldCollections = 8
 )
 
-// An assembler joins parts into collections.
+// An assembler joins parts into collections and stops.
 type assembler struct {
-	visit   func(*timeline.Collection) error
+	visitor Visitor
 	builder builder
 	streams []*stream
-	current *stream // whose drafts are pending
+	current *stream // whose drafts, calls and stops are pending
 	pending map[uint32]*draft
 	weight  int // of pending
 	limit   int // the weight at which to release some
+	calls   gcCalls
+	stops   stopQueue
 }
 
-func newAssembler(visit func(*timeline.Collection) error) *assembler {
-	return &assembler{visit: visit, pending: make(map[uint32]*draft)}
+func newAssembler(v Visitor) *assembler {
+	return &assembler{visitor: v, builder: builder{lendsSpans: v.BorrowsSpans}, pending: make(map[uint32]*draft)}
 }
 
 // add takes the next part of the file. It returns the error of a visit.
@@ -40,15 +43,23 @@ func (a *assembler) add(p *part) error {
 	p.endRun()
 	s := a.streamOf(p)
 	s.extend(p)
-	if !p.DeclaresGC {
+	if !p.DeclaresGC && len(p.pieces) == 0 && len(p.stalls) == 0 {
 		return nil
 	}
 	if s != a.current {
 		if err := a.flush(); err != nil {
 			return err
 		}
-		a.current = s
+		a.current, s.hasEvents = s, true
 	}
+	if err := a.visitStalls(p.stalls); err != nil {
+		return err
+	}
+	if bytes, known := p.allocated(); known {
+		a.visitor.Allocation(Allocation{s.jvm, timeline.Period{Start: utc(p.time.Start), End: utc(p.time.End)}, bytes})
+	}
+	a.calls.add(p.calls)
+	a.stops.pieces = append(a.stops.pieces, p.pieces...)
 	for id, d := range p.drafts {
 		d.tickOrigin = p.Timing.TickOrigin
 		a.weight += d.weight
@@ -59,10 +70,39 @@ func (a *assembler) add(p *part) error {
 		}
 	}
 	p.drafts, p.last, p.runOf = nil, nil, nil // so that each draft is freed once it is built
-	if a.weight < a.limit {
+	if a.weight >= a.limit {
+		if err := a.release(a.complete()); err != nil {
+			return err
+		}
+	}
+	if !a.stops.isFull() {
 		return nil
 	}
-	return a.release(a.complete())
+	return a.stops.release(s.jvm, heldPieces, a.pendingTimes(), a.visitor.Stop)
+}
+
+func (a *assembler) visitStalls(stalls []timeline.Stall) error {
+	if a.visitor.Stall == nil {
+		return nil
+	}
+	slices.SortStableFunc(stalls, func(a, b timeline.Stall) int { return a.Start.Compare(b.Start) })
+	for _, s := range stalls {
+		s.JVM = a.current.jvm
+		if err := a.visitor.Stall(&s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pendingTimes returns the time that each pending draft has events in, in order of their start.
+func (a *assembler) pendingTimes() []interval {
+	times := make([]interval, 0, len(a.pending))
+	for _, d := range a.pending {
+		times = append(times, d.extent)
+	}
+	slices.SortFunc(times, func(a, b interval) int { return cmp.Compare(a.Start, b.Start) })
+	return times
 }
 
 // streamOf returns the stream that p continues, or a new one. It goes by the pass's
@@ -98,14 +138,23 @@ func (a *assembler) repeatsCollection(p *part) bool {
 	return false
 }
 
-// flush visits every collection that is held back.
-func (a *assembler) flush() error { return a.release(a.byEnd()) }
+// flush visits every collection and stop that is held back.
+func (a *assembler) flush() error {
+	if a.current == nil {
+		return nil
+	}
+	if err := a.release(a.byEnd()); err != nil {
+		return err
+	}
+	a.calls, a.builder.lastOld = nil, oldGeneration{}
+	return a.stops.release(a.current.jvm, 0, nil, a.visitor.Stop)
+}
 
 // jvms returns the processes seen so far. A profiler's chunks count only if there are no others.
 func (a *assembler) jvms() []*timeline.JVM {
 	var jvms []*timeline.JVM
 	for _, s := range a.streams {
-		if s.trail.DeclaresGC || a.current == nil {
+		if s.hasEvents || a.current == nil {
 			jvms = append(jvms, s.jvm)
 		}
 	}
@@ -150,10 +199,18 @@ func (a *assembler) release(drafts []*draft) error {
 	a.limit = a.weight + heldEvents // many small chunks must not each sort all that is pending
 	for i, d := range drafts {
 		drafts[i] = nil
-		if c := a.builder.collection(a.current.jvm, d); c != nil {
-			if err := a.visit(c); err != nil {
-				return err
-			}
+		c := a.builder.collection(a.current.jvm, d)
+		if c == nil {
+			continue
+		}
+		if c.Cause == names.SystemGC {
+			c.Caller = a.calls.during(d.time.Start)
+		}
+		if a.visitor.Stop != nil {
+			a.stops.addPauses(c)
+		}
+		if err := a.visitor.Collection(c); err != nil {
+			return err
 		}
 	}
 	return nil

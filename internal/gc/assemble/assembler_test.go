@@ -33,7 +33,7 @@ func TestAbsurdEventsGiveSoundCollections(t *testing.T) {
 			return nil
 		})
 		testenv.Must(t, err)
-		if o := tally.Overview(jvms, timeline.Period{}); o.Pauses.Total < 0 || !(o.Paused >= 0 && o.Paused <= 1) {
+		if o := tally.Overview(jvms); o.Pauses.Total < 0 || !(o.Paused >= 0 && o.Paused <= 1) {
 			t.Fatalf("seed %d: paused for %v, a share of %v", seed, o.Pauses.Total, o.Paused)
 		}
 		for _, b := range tree.Tree(nil, timeline.Period{}).Phases {

@@ -3,7 +3,6 @@ package assemble
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strings"
 	"time"
 
@@ -16,21 +15,13 @@ type builder struct {
 	lendsSpans bool // each pause gets the same memory for its spans
 	lent       []timeline.Span
 
+	lastOld oldGeneration // after the JVM's latest collection
+
 	sources []*source
 	spans   []span
 	counts  []int
 	stack   []time.Duration
 }
-
-// A frame is the bounds of a pause.
-type frame struct {
-	interval
-	name     string
-	inferred bool
-}
-
-// inferredName is what HotSpot calls the pause of a collection that has only one.
-const inferredName = "GC Pause"
 
 // collection builds d. It returns nil if d has no sign of a pause or of having run.
 func (b *builder) collection(jvm *timeline.JVM, d *draft) *timeline.Collection {
@@ -49,6 +40,7 @@ func (b *builder) collection(jvm *timeline.JVM, d *draft) *timeline.Collection {
 		GCID: d.id, JVM: jvm, Name: d.name, Cause: d.cause,
 		Start: utc(d.time.Start), Duration: d.time.duration(),
 		HeapBefore: d.before.used, HeapAfter: d.after.used,
+		SoftReferences: d.references[0], WeakReferences: d.references[1], FinalReferences: d.references[2], PhantomReferences: d.references[3],
 	}
 	if len(frames) == 0 {
 		return c
@@ -66,89 +58,9 @@ func (b *builder) collection(jvm *timeline.JVM, d *draft) *timeline.Collection {
 			return cmp.Or(strings.Compare(a.Phase, b.Phase), strings.Compare(a.Name, b.Name), cmp.Compare(a.Worker, b.Worker))
 		})
 	}
+	d.assignCPUTimes(frames, c)
+	b.assignSurvivors(d, jvm, &c.Pauses[0])
 	return c
-}
-
-// frames returns the pauses of d in time order, and whether
-// there is just one, which then owns every event wherever it lies.
-func (b *builder) frames(d *draft, spans []span, collector string) (frames []frame, exclusive bool) {
-	for _, s := range d.steps {
-		if s.depth < 0 {
-			frames = append(frames, frame{s.interval, s.name, false})
-		}
-	}
-	_, scope := names.Collection(d.name)
-	if scope == names.UnknownScope {
-		switch {
-		case collector == names.Shenandoah || collector == names.ZGC:
-			scope = names.Concurrent
-		case d.g1Type != "":
-			scope = names.YoungPause
-		case d.name == "" && len(spans) == 0:
-			scope = names.Concurrent // as far as anyone can tell
-		}
-	}
-	switch {
-	case scope == names.Concurrent || len(frames) > 1:
-		return b.inferFrames(d, spans, frames), false
-	case len(frames) == 1:
-		return frames, true
-	case d.finished && (scope != names.UnknownScope || d.longestPause >= d.time.duration()/10*9):
-		return []frame{{d.time, inferredName, true}}, true
-	case len(spans) > 0:
-		return []frame{{d.extent, inferredName, true}}, true
-	}
-	return b.inferFrames(d, spans, nil), false
-}
-
-// inferFrames adds a pause for each burst of events that lies outside the known pauses.
-func (b *builder) inferFrames(d *draft, spans []span, known []frame) []frame {
-	// Shenandoah reports all pauses as the cycle ends, so whatever lies outside them was concurrent.
-	if collector, _ := names.Collection(d.name); collector == names.Shenandoah && len(known) > 0 {
-		return known
-	}
-	var orphans []interval
-	for _, s := range spans {
-		if frameAt(known, s.Start) < 0 && !names.RunsConcurrently(b.sources[s.source].texts[s.Name]) {
-			orphans = append(orphans, s.interval)
-		}
-	}
-	for _, s := range d.steps {
-		if s.depth >= 0 && frameAt(known, s.Start) < 0 {
-			orphans = append(orphans, s.interval)
-		}
-	}
-	slices.SortFunc(orphans, func(a, b interval) int { return cmp.Compare(a.Start, b.Start) })
-
-	const longestGap = int64(time.Millisecond)
-	frames := known
-	for len(orphans) > 0 {
-		burst := orphans[0]
-		before := framesUpTo(known, burst.Start)
-		for len(orphans) > 0 && orphans[0].Start <= burst.End+longestGap && framesUpTo(known, orphans[0].Start) == before {
-			burst = burst.union(orphans[0])
-			orphans = orphans[1:]
-		}
-		// What outlasts the collection's longest pause ran beside the application.
-		if d.longestPause <= 0 || burst.duration() <= d.longestPause {
-			frames = append(frames, frame{burst, inferredName, true})
-		}
-	}
-	slices.SortStableFunc(frames, func(a, b frame) int { return cmp.Compare(a.Start, b.Start) })
-	return frames
-}
-
-// framesUpTo returns the number of frames that start no later than at.
-func framesUpTo(frames []frame, at int64) int {
-	return sort.Search(len(frames), func(i int) bool { return frames[i].Start > at })
-}
-
-// frameAt returns the index of the frame that holds the instant, or -1.
-func frameAt(frames []frame, at int64) int {
-	if i := framesUpTo(frames, at) - 1; i >= 0 && at <= frames[i].End {
-		return i
-	}
-	return -1
 }
 
 // newSpans returns an empty list with room for n spans, which need not be zeroed.

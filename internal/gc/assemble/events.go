@@ -2,15 +2,11 @@ package assemble
 
 import (
 	"math"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/value"
-	"github.com/jfrkit/jfrkit/timeline"
 )
 
 const parallelEvent = "jdk.GCPhaseParallel"
@@ -23,68 +19,89 @@ type partReader struct {
 
 // handlers makes the handler for each event type of interest.
 var handlers = map[string]func(*partReader, *wire.Type) pass.Handler{
-	parallelEvent:                      (*partReader).spans,
-	"jdk.GCPhasePause":                 stepsOfLevel(0),
-	"jdk.GCPhasePauseLevel1":           stepsOfLevel(1),
-	"jdk.GCPhasePauseLevel2":           stepsOfLevel(2),
-	"jdk.GCPhasePauseLevel3":           stepsOfLevel(3),
-	"jdk.GCPhasePauseLevel4":           stepsOfLevel(4),
-	"jdk.GarbageCollection":            (*partReader).collections,
-	"jdk.G1GarbageCollection":          (*partReader).g1Types,
-	"jdk.EvacuationFailed":             (*partReader).failures,
-	"jdk.GCHeapSummary":                (*partReader).heapSummaries,
-	"jfrkit.GCPhaseWorkItem":           (*partReader).workItems,
+	parallelEvent:             (*partReader).spans,
+	"jdk.GCPhasePause":        stepsOfLevel(0),
+	"jdk.GCPhasePauseLevel1":  stepsOfLevel(1),
+	"jdk.GCPhasePauseLevel2":  stepsOfLevel(2),
+	"jdk.GCPhasePauseLevel3":  stepsOfLevel(3),
+	"jdk.GCPhasePauseLevel4":  stepsOfLevel(4),
+	"jdk.GarbageCollection":   (*partReader).collections,
+	"jdk.G1GarbageCollection": (*partReader).g1Types,
+	"jdk.EvacuationFailed":    (*partReader).failures,
+	"jdk.GCHeapSummary":       (*partReader).heapSummaries,
+	"jfrkit.GCPhaseWorkItem":  (*partReader).workItems,
+
+	"jdk.GCCPUTime":                 (*partReader).cpuTimes,
+	"jdk.EvacuationInformation":     (*partReader).evacuations,
+	"jdk.G1EvacuationOldStatistics": (*partReader).promotions,
+	"jdk.G1HeapSummary":             (*partReader).g1Spaces,
+	"jdk.PSHeapSummary":             (*partReader).parallelSpaces,
+	"jdk.TenuringDistribution":      (*partReader).ages,
+	"jdk.GCReferenceStatistics":     (*partReader).references,
+	"jdk.SystemGC":                  (*partReader).gcCalls,
+	"jdk.ZAllocationStall":          (*partReader).stalls,
+
 	"jdk.GCConfiguration":              (*partReader).configurations,
 	"jdk.JVMInformation":               (*partReader).arguments,
+	"jdk.BooleanFlag":                  (*partReader).flags,
+	"jdk.UnsignedIntFlag":              (*partReader).flags,
+	"jdk.UnsignedLongFlag":             (*partReader).flags,
 	"jdk.GCHeapConfiguration":          (*partReader).heapLimits,
 	"jdk.YoungGenerationConfiguration": (*partReader).youngLimits,
 	"jdk.CPUInformation":               processorsIn("hwThreads"),
 	"jdk.ContainerConfiguration":       processorsIn("effectiveCpuCount"),
-	"jdk.ZAllocationStall":             (*partReader).stalls,
+	"jdk.JavaThreadStatistics":         (*partReader).threadCounts,
+	"jdk.ClassLoadingStatistics":       (*partReader).classCounts,
+}
+
+// handlerFor returns what makes the handler for an event type, or nil if the visitor has no use for it.
+func (v *Visitor) handlerFor(eventType string) func(*partReader, *wire.Type) pass.Handler {
+	switch role, isPiece := pieceRoles[eventType]; {
+	case isPiece && v.Stop != nil:
+		return piecesOf(role)
+	case eventType == "jdk.ThreadAllocationStatistics" && v.Allocation != nil:
+		return (*partReader).allocationCounters
+	case eventType == "jdk.ObjectAllocationSample" && v.Allocation != nil:
+		return (*partReader).allocationSamples
+	}
+	return handlers[eventType]
 }
 
 // readPart returns the part of a chunk, which the pass goes on to fill with its events.
 // The part does not refer to the chunk.
-func readPart(c *pass.Chunk) *part {
+func readPart(c *pass.Chunk, v *Visitor) *part {
 	p := newPart()
 	p.History = c.History
-	p.time = newInterval(c.Header.StartNanos, time.Duration(c.Header.DurationNanos))
+	p.time = newInterval(c.Header.StartNanos, value.Covered(c.Chunk))
 	p.source.tickOrigin = p.Timing.TickOrigin
-	if c.DeclaresGC {
-		p.parallelEvents = timeline.Unsupported
-	}
+	p.readSettings(c)
 	r := &partReader{value.NewReader(c.Chunk), p}
 	for _, t := range c.Meta.Types {
-		recorded := c.Counts[t.Index].Records > 0
-		if t.Event && t.Modern == parallelEvent {
-			p.parallelEvents = parallelSetting(c.Settings, recorded)
+		if c.Counts[t.Index].Records == 0 {
+			continue
 		}
-		if newHandler := handlers[t.Modern]; recorded && newHandler != nil {
+		if newHandler := v.handlerFor(t.Modern); newHandler != nil {
 			c.On(t, newHandler(r, t))
 		}
 	}
 	return p
 }
 
-// parallelSetting says how a chunk that declares jdk.GCPhaseParallel was set to record it.
-func parallelSetting(settings pass.Settings, recorded bool) timeline.Setting {
-	was := func(name string, match func(string) bool) bool {
-		return slices.ContainsFunc(settings.Values(parallelEvent, name), func(s pass.Setting) bool { return match(s.Value) })
-	}
-	switchedOn := was("enabled", func(text string) bool { return text == "true" })
-	switch {
-	case switchedOn && was("threshold", func(text string) bool { return strings.ContainsAny(text, "123456789") }):
-		return timeline.Thresholded
-	case switchedOn || recorded:
-		return timeline.On
-	case was("enabled", func(text string) bool { return text == "false" }):
-		return timeline.Off
-	}
-	return ""
-}
-
 // integer returns a field of the event at position p.
 func (r *partReader) integer(field value.Path, p int) int64 { return r.Int(r.Get(field, p)) }
+
+// size returns a number of bytes or things, bounded so that a few can be added. It is 0 if it is not available.
+func (r *partReader) size(field value.Path, p int) int64 {
+	return min(max(r.integer(field, p), 0), 1<<56)
+}
+
+// timespan returns 0 unless the field is declared as one.
+func (r *partReader) timespan(field value.Path, p int) time.Duration {
+	if f := field.Field(); f == nil || f.Time != wire.Timespan {
+		return 0
+	}
+	return r.Duration(r.Get(field, p))
+}
 
 func (r *partReader) interval(t *wire.Type, p int) interval {
 	start, d := value.When(r.Chunk, t, p)
@@ -155,13 +172,12 @@ func stepsOfLevel(level int) func(*partReader, *wire.Type) pass.Handler {
 }
 
 func (r *partReader) collections(t *wire.Type) pass.Handler {
-	name, cause, longest := r.texts(t, "name", plainText), r.texts(t, "cause", plainText), value.Compile(t, "longestPause")
+	name, cause := r.texts(t, "name", plainText), r.texts(t, "cause", plainText)
+	sum, longest := value.Compile(t, "sumOfPauses"), value.Compile(t, "longestPause")
 	return r.keyed(t, func(id uint32, when interval, p int) {
-		var longestPause time.Duration
-		if f := longest.Field(); f != nil && f.Time == wire.Timespan {
-			longestPause = r.Duration(r.Get(longest, p))
-		}
-		r.part.addCollection(id, when, name.stringOf(p), cause.stringOf(p), longestPause)
+		r.part.addCollection(id, statement{
+			time: when, name: name.stringOf(p), cause: cause.stringOf(p), sumOfPauses: r.timespan(sum, p), longestPause: r.timespan(longest, p),
+		})
 	})
 }
 
@@ -188,48 +204,5 @@ func (r *partReader) workItems(t *wire.Type) pass.Handler {
 	phases, names := r.texts(t, "phase", plainText), r.texts(t, "name", plainText)
 	return r.keyed(t, func(id uint32, when interval, p int) {
 		r.part.addWorkItem(id, when, phases.of(p), names.of(p), workerNumber(uint64(r.integer(worker, p))), r.integer(count, p))
-	})
-}
-
-func (r *partReader) configurations(t *wire.Type) pass.Handler {
-	young, old := r.texts(t, "youngCollector", plainText), r.texts(t, "oldCollector", plainText)
-	return pass.OneByOne(func(p int) { r.part.configure(young.stringOf(p), old.stringOf(p)) })
-}
-
-func (r *partReader) arguments(t *wire.Type) pass.Handler {
-	arguments := r.texts(t, "jvmArguments", plainText)
-	return pass.OneByOne(func(p int) {
-		r.part.epsilon = slices.Contains(strings.Fields(arguments.stringOf(p)), "-XX:+UseEpsilonGC")
-	})
-}
-
-func (r *partReader) heapLimits(t *wire.Type) pass.Handler {
-	size := value.Compile(t, "maxSize")
-	return pass.OneByOne(func(p int) { r.part.maxHeap = max(r.integer(size, p), 0) })
-}
-
-func (r *partReader) youngLimits(t *wire.Type) pass.Handler {
-	size := value.Compile(t, "maxSize")
-	return pass.OneByOne(func(p int) { r.part.maxYoung = max(r.integer(size, p), 0) })
-}
-
-// processorsIn reads a limit on the number of processors. The lowest one holds.
-func processorsIn(field string) func(*partReader, *wire.Type) pass.Handler {
-	return func(r *partReader, t *wire.Type) pass.Handler {
-		count := value.Compile(t, field)
-		return pass.OneByOne(func(p int) {
-			if n := int(min(max(r.integer(count, p), 0), math.MaxInt32)); n > 0 && (r.part.processors == 0 || n < r.part.processors) {
-				r.part.processors = n
-			}
-		})
-	}
-}
-
-func (r *partReader) stalls(t *wire.Type) pass.Handler {
-	return pass.OneByOne(func(p int) {
-		d := r.interval(t, p).duration()
-		r.part.stalls++
-		r.part.stallTime = saturate.Add(r.part.stallTime, d)
-		r.part.longestStall = max(r.part.longestStall, d)
 	})
 }

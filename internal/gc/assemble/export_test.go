@@ -11,7 +11,7 @@ import (
 
 // WalkRandom is [Walk] over three random parts of one or two JVMs.
 func WalkRandom(r *rand.Rand, visit func(*timeline.Collection) error) ([]*timeline.JVM, error) {
-	a := newAssembler(visit)
+	a := newAssembler(Visitor{Collection: visit})
 	for range 3 {
 		if err := a.add(randomPart(r)); err != nil {
 			return nil, err
@@ -41,7 +41,10 @@ func randomPart(r *rand.Rand) *part {
 		id := r.Uint32N(2)
 		switch r.IntN(16) {
 		case 0:
-			p.addCollection(id, when(), oneOf("G1New", "G1Old", "G1Full", "Shenandoah", "Future"), "", time.Duration(number()))
+			p.addCollection(id, statement{
+				time: when(), name: oneOf("G1New", "G1Old", "G1Full", "Shenandoah", "Future"),
+				sumOfPauses: time.Duration(number()), longestPause: time.Duration(number()),
+			})
 		case 1, 2:
 			p.addStep(id, when(), r.IntN(3), p.addText(oneOf("GC Pause", "Notify PhantomReferences", "Pause Remark")), 0)
 		case 3:

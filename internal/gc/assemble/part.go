@@ -1,4 +1,4 @@
-// Package assemble puts the GC events of a recording together into collections.
+// Package assemble puts the GC and safepoint events of a recording together into collections and stops.
 //
 // Each chunk is first read into a part, which needs nothing from other chunks,
 // so parts can be filled in parallel. An assembler then takes the parts in
@@ -19,17 +19,13 @@ import (
 type part struct {
 	pass.History
 	time interval // that the chunk covers
+	description
 
-	parallelEvents timeline.Setting
+	pieces []piece // of stops
+	stalls []timeline.Stall
+	calls  []gcCall
 
-	maxHeap, maxYoung       int64
-	processors              int
-	stalls                  int
-	stallTime, longestStall time.Duration
-
-	configured string // the collector, according to jdk.GCConfiguration
-	inferred   string // the collector, according to the names of collections
-	epsilon    bool   // the collector is Epsilon, whose jdk.GCConfiguration names Serial's generations
+	counters, samples threadLog // of allocation
 
 	source *source
 	drafts map[uint32]*draft
@@ -96,6 +92,14 @@ type heapSummary struct {
 	at, used int64
 }
 
+// A statement is a jdk.GarbageCollection event.
+type statement struct {
+	finished                  bool // there was one
+	time                      interval
+	name, cause               string
+	sumOfPauses, longestPause time.Duration
+}
+
 // A draft is the events seen so far under one gcId.
 type draft struct {
 	id         uint32
@@ -103,10 +107,8 @@ type draft struct {
 	extent     interval // of all its events
 	weight     int      // the number of its events
 
-	finished     bool // jdk.GarbageCollection was seen
-	time         interval
-	name, cause  string
-	longestPause time.Duration
+	statement
+	evidence
 
 	g1Type        string
 	failed        bool
@@ -118,7 +120,7 @@ type draft struct {
 
 // newPart returns an empty part, in which textID 0 is the empty string.
 func newPart() *part {
-	return &part{source: &source{texts: []string{""}}, drafts: make(map[uint32]*draft)}
+	return &part{source: &source{texts: []string{""}}, drafts: make(map[uint32]*draft), description: description{flags: make(map[string]string)}}
 }
 
 // addText adds a string to the part. Shenandoah's indentation is dropped.
@@ -195,10 +197,10 @@ func (p *part) addStep(id uint32, t interval, level int, name, thread textID) {
 }
 
 // addCollection adds a jdk.GarbageCollection event.
-func (p *part) addCollection(id uint32, t interval, name, cause string, longestPause time.Duration) {
-	d := p.note(id, t)
-	d.finished, d.time, d.name, d.cause, d.longestPause = true, t, name, cause, longestPause
-	if collector, _ := names.Collection(name); collector != "" {
+func (p *part) addCollection(id uint32, s statement) {
+	s.finished = true
+	p.note(id, s.time).statement = s
+	if collector, _ := names.Collection(s.name); collector != "" {
 		p.inferred = collector
 	}
 }
@@ -239,28 +241,16 @@ func (p *part) addWorkItem(id uint32, t interval, phase, name textID, worker uin
 	d.items = append(d.items, workItem{t.Start, timeline.WorkItem{Phase: texts[phase], Name: texts[name], Worker: int(worker), Count: count}})
 }
 
-// configure adds a jdk.GCConfiguration event.
-func (p *part) configure(young, old string) {
-	for _, name := range []string{old, young} {
-		if collector, _ := names.Collection(name); collector != "" {
-			p.configured = collector
-			return
-		}
-	}
-	if old != "N/A" {
-		p.configured = old
-	}
-}
-
 // absorb adds the events of a later chunk.
 func (d *draft) absorb(later *draft) {
 	by := d.correction(later.tickOrigin)
 	d.extent = d.extent.union(later.extent.shift(by))
 	d.weight += later.weight
 	if later.finished {
-		d.finished, d.time, d.longestPause = true, later.time.shift(by), later.longestPause
-		d.name, d.cause = later.name, later.cause
+		d.statement = later.statement
+		d.time = later.time.shift(by)
 	}
+	d.evidence.absorb(&later.evidence, by)
 	if later.g1Type != "" {
 		d.g1Type = later.g1Type
 	}

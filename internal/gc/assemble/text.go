@@ -1,7 +1,12 @@
 package assemble
 
 import (
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/javaname"
 	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
@@ -20,6 +25,35 @@ func plainText(r *partReader, v wire.Value) string { return r.ShortText(v) }
 
 func threadName(r *partReader, thread wire.Value) string {
 	return r.ShortText(r.ThreadName(thread, value.OSFirst))
+}
+
+func javaThreadName(r *partReader, thread wire.Value) string {
+	return r.ShortText(r.ThreadName(thread, value.JavaFirst))
+}
+
+// siteOutside returns a format for stack traces. It gives the innermost method whose class
+// does not begin with one of the prefixes or, if there is none, the innermost of all.
+func siteOutside(prefixes ...string) textFormat {
+	const deepest = 256
+	return func(r *partReader, stack wire.Value) (site string) {
+		for f := range r.Frames(r.Stack(stack), deepest) {
+			class := javaname.Class(r.ShortText(r.Member(r.Member(f.Method, "type"), "name")))
+			if class == "" || r.Bool(r.Member(f.Method, "hidden")) {
+				continue
+			}
+			outside := !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
+			if outside || site == "" {
+				site = class + "." + r.ShortText(r.Member(f.Method, "name"))
+				if f.Line > 0 {
+					site += ":" + strconv.FormatInt(f.Line, 10)
+				}
+			}
+			if outside {
+				break
+			}
+		}
+		return site
+	}
 }
 
 func (r *partReader) texts(t *wire.Type, field string, format textFormat) *textCache {

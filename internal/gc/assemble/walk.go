@@ -8,19 +8,30 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// Walk makes one pass over a recording, and calls visit for each collection until it returns an error.
-// The other consumers share the pass, and each has seen a chunk before its collections are visited.
-// Walk returns the JVMs that wrote the recording. If reading fails, it first visits what it has read.
-func Walk(recording pass.Source, visit func(*timeline.Collection) error, others ...pass.Consumer) ([]*timeline.JVM, error) {
-	return newAssembler(visit).walk(recording, others)
+// A Visitor takes what a pass finds. An error from one of its functions ends the pass.
+// All of one JVM comes together, and each kind of thing roughly in order of time.
+type Visitor struct {
+	Collection func(*timeline.Collection) error
+
+	// These may be nil.
+	Stop       func(*timeline.Stop) error
+	Stall      func(*timeline.Stall) error
+	Allocation func(Allocation)
+
+	// BorrowsSpans is for a visitor that keeps few of the spans, which are most of what a pass allocates.
+	// The Spans of a pause are then valid only during the call. To keep them, replace them with a clone.
+	BorrowsSpans bool
 }
 
-// Scan is [Walk] for a visit that keeps few of the spans, which are most of what Walk allocates.
-// The Spans of a pause are valid only during the call. To keep them, replace them with a clone.
-func Scan(recording pass.Source, visit func(*timeline.Collection) error, others ...pass.Consumer) ([]*timeline.JVM, error) {
-	a := newAssembler(visit)
-	a.builder.lendsSpans = true
-	return a.walk(recording, others)
+// Walk makes one pass over a recording, and returns the JVMs that wrote it. If reading fails, it first visits
+// what it has read. The other consumers share the pass, and each has seen a chunk before its contents are visited.
+func (v Visitor) Walk(recording pass.Source, others ...pass.Consumer) ([]*timeline.JVM, error) {
+	return newAssembler(v).walk(recording, others)
+}
+
+// Walk is [Visitor.Walk] for collections alone.
+func Walk(recording pass.Source, visit func(*timeline.Collection) error, others ...pass.Consumer) ([]*timeline.JVM, error) {
+	return Visitor{Collection: visit}.Walk(recording, others...)
 }
 
 func (a *assembler) walk(recording pass.Source, others []pass.Consumer) ([]*timeline.JVM, error) {
@@ -34,7 +45,7 @@ func (a *assembler) walk(recording pass.Source, others []pass.Consumer) ([]*time
 		Width:   2, // visiting is serial, so more readers would only hold more chunks
 		History: true,
 		Read: func(c *pass.Chunk) (pass.Merge, error) {
-			p := readPart(c)
+			p := readPart(c, &a.visitor)
 			return func() error {
 				err := a.add(p)
 				merging = err != nil

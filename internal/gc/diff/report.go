@@ -13,13 +13,6 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// A Side is the recordings of one version of a program.
-type Side struct {
-	Files   []string
-	JVMs    []*timeline.JVM
-	Profile timeline.Profile
-}
-
 // A Report is a comparison, with the sides and the options that it was made from.
 type Report struct {
 	*timeline.Comparison
@@ -29,13 +22,21 @@ type Report struct {
 
 // Compare compares two sides.
 func Compare(base, next *Side, o timeline.CompareOptions) *Report {
-	return &Report{timeline.Compare([]*timeline.Profile{&base.Profile}, []*timeline.Profile{&next.Profile}, &o), base, next, o}
+	return &Report{timeline.Compare(base.Profiles, next.Profiles, &o), base, next, o}
 }
 
-// Findings has a short paragraph for each kind of pause that bears on the verdict, regressions first,
-// and then one for the share of time paused.
+// Findings has a short paragraph for each figure of the stops and each kind of pause
+// that bears on the verdict, regressions first, and then one for the shares of time and the allocation.
 func (r *Report) Findings() []string {
 	var regressions, others []string
+	for _, f := range r.figures() {
+		switch text := f.finding(); {
+		case f.Regression:
+			regressions = append(regressions, text)
+		case text != "" && (!r.TradeOff || f.StopChange != r.Stopped): // which the headline has
+			others = append(others, text)
+		}
+	}
 	for i := range r.Kinds {
 		k := &r.Kinds[i]
 		switch text := finding(k, i == 0); {
@@ -45,10 +46,22 @@ func (r *Report) Findings() []string {
 			others = append(others, text)
 		}
 	}
-	if was, is := r.Loads(); was.Recorded > 0 && is.Recorded > 0 {
-		others = append(others, fmt.Sprintf("The share of time paused went from %s to %s.", display.Percent(was.Share), display.Percent(is.Share)))
+	if text := r.background(); text != "" {
+		others = append(others, text)
 	}
 	return append(regressions, others...)
+}
+
+// background gives the figures that are not judged.
+func (r *Report) background() string {
+	var sentences []string
+	if was, is := r.Loads(); was.Recorded > 0 && is.Recorded > 0 {
+		sentences = append(sentences, fmt.Sprintf("The share of time paused went from %s to %s.", display.Percent(was.Share), display.Percent(is.Share)))
+	}
+	if was, is := r.Base.Allocation, r.New.Allocation; was.Known() && is.Known() {
+		sentences = append(sentences, fmt.Sprintf("The allocation rate went from %s to %s.", explain.Rate(was.PerSecond()), explain.Rate(is.PerSecond())))
+	}
+	return strings.Join(sentences, " ")
 }
 
 func finding(k *timeline.KindChange, isLargest bool) string {
@@ -137,41 +150,9 @@ func quoted(p *timeline.PhaseChange) string {
 	return title(p)
 }
 
-// Describe names the files and JVMs of a side in one line.
-func (s *Side) Describe() string {
-	const mostNames = 3
-	files := s.Files
-	if len(files) > mostNames {
-		files = []string{files[0], "and " + display.Count(len(files)-1, "more file")}
-	}
-	text := strings.Join(files, ", ")
-	if len(s.JVMs) > 1 {
-		text += " (" + display.Count(len(s.JVMs), "run") + ")"
-	}
-	if jvms := s.DescribeJVMs(); len(jvms) > 0 {
-		text += ": " + strings.Join(jvms[:min(len(jvms), mostNames)], "; ")
-	}
-	return text
-}
-
-// DescribeJVMs returns the distinct descriptions of a side's JVMs, sorted.
-func (s *Side) DescribeJVMs() []string { return s.distinct(explain.Describe) }
-
-// distinct returns the values of a property of the JVMs, sorted and without the empty one.
-func (s *Side) distinct(property func(*timeline.JVM) string) []string {
-	var values []string
-	for _, jvm := range s.JVMs {
-		if v := property(jvm); v != "" {
-			values = append(values, v)
-		}
-	}
-	slices.Sort(values)
-	return slices.Compact(values)
-}
-
 // Notes says what limits the comparison.
 func (r *Report) Notes() []string {
-	var notes []string
+	notes := r.inputNotes()
 	if r.BaseRuns == 1 && r.NewRuns == 1 && (r.any(isCompared) || r.Regressed()) {
 		notes = append(notes, "With one run a side, the noise between runs is assumed, not measured, and only large changes show. "+
 			"Give three or more interleaved runs to --base and --new.")
@@ -179,10 +160,14 @@ func (r *Report) Notes() []string {
 	if r.BaseRuns == 0 || r.NewRuns == 0 {
 		return append(notes, "Either no collection paused the application, or jdk.GCPhasePause was not recorded. jfrdump gc says more.")
 	}
+	if r.stopSettingsDiffer() {
+		notes = append(notes, "The sides differ in which safepoints and VM operations they record, so a change in the time stopped counts only against the side that records less. "+
+			"Record both with the same settings.")
+	}
 	collector := func(jvm *timeline.JVM) string { return jvm.Collector }
 	if was, is := r.Base.distinct(collector), r.New.distinct(collector); len(was) > 0 && len(is) > 0 && !slices.Equal(was, is) {
 		notes = append(notes, fmt.Sprintf("The collector changed from %s to %s. A kind of pause that is new counts as a regression if it is much longer than the base's pauses, and common. "+
-			"Concurrent work and allocation stalls are not compared.",
+			"Concurrent work is not compared.",
 			strings.Join(was, " and "), strings.Join(is, " and ")))
 	}
 	for _, side := range []struct {
@@ -227,6 +212,6 @@ func (r *Report) Legend() string {
 	} else if d < 0 {
 		warmUp = "with warm-up"
 	}
-	return fmt.Sprintf("Times are medians, %s; a parallel phase's is its slowest worker's. "+
+	return fmt.Sprintf("Times of pauses are medians, %s; a parallel phase's is its slowest worker's. "+
 		"The change is in the trimmed geometric mean; ~ is within noise. The threshold is %.4g%%.", warmUp, r.Threshold*100)
 }

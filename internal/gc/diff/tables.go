@@ -11,34 +11,37 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// A Table compares the kinds of pause, or the phases of one kind.
+// A Table compares the stops, the kinds of pause, or the phases of one kind.
 type Table struct {
 	table.Table
 	Changes   []*timeline.Change // what each row describes
 	Footnotes []string
 }
 
-// Tables returns the table of pauses, and one for the phases of each kind that changed or takes the most time.
+// Tables returns the table of stops, that of pauses, and one for the phases of each kind that changed or takes the most time.
 func (r *Report) Tables() []Table {
-	if len(r.Kinds) == 0 {
-		return nil
-	}
-	tables := []Table{newTable("Pause", table.Column{Name: "Count", Kind: table.Text, AlignRight: true})}
+	tables := []Table{r.stopTable(), newTable("Pause", countColumn)}
 	for i := range r.Kinds {
 		k := &r.Kinds[i]
-		count := humanize.Comma(int64(k.BasePauses.Count)) + " to " + humanize.Comma(int64(k.NewPauses.Count))
-		outcome := outcomeText(k.Outcome)
-		if k.Regression {
-			outcome += ": REGRESSION"
-		}
-		tables[0].addChange(&k.Change, 0, k.Name, table.TextCell(count), outcome)
-		if i == 0 || k.Regression || k.Outcome == timeline.Faster {
-			if t := phaseTable(k); len(t.Rows) > 0 {
-				tables = append(tables, t)
-			}
+		tables[1].addChange(&k.Change, 0, k.Name, countCell(k.BasePauses.Count, k.NewPauses.Count), verdictText(k.Outcome, k.Regression))
+		if i == 0 || k.Regression || k.Outcome == timeline.Faster || k.Outcome == timeline.Slower {
+			tables = append(tables, phaseTable(k))
 		}
 	}
-	return tables
+	return slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })
+}
+
+var countColumn = table.Column{Name: "Count", Kind: table.Text, AlignRight: true}
+
+func countCell(base, next int) table.Cell {
+	return table.TextCell(humanize.Comma(int64(base)) + " to " + humanize.Comma(int64(next)))
+}
+
+func verdictText(o timeline.Outcome, regression bool) string {
+	if regression {
+		return outcomeText(o) + ": REGRESSION"
+	}
+	return outcomeText(o)
 }
 
 // newTable returns an empty table. The kinds of pause and the phases each have their own column of detail.

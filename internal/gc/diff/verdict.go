@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ const (
 	Improvement  = "improvement"
 	NoRegression = "no-regression"
 	CannotTell   = "cannot-tell"
+	TradeOff     = "trade-off"
 )
 
 // Verdict returns one of the verdicts above.
@@ -23,12 +25,24 @@ func (r *Report) Verdict() string {
 	switch {
 	case r.Regressed():
 		return Regression
-	case !r.any(isCompared) || r.any(isNewAndCostly) || r.Kinds[0].Outcome == timeline.TooFew:
+	case r.TradeOff:
+		return TradeOff
+	case r.warning() != "":
+		return CannotTell
+	case r.stopsImproved():
+		return Improvement
+	case r.obstacle() != "":
 		return CannotTell
 	case r.any(isFaster) && !is.exceeds(was, 1):
 		return Improvement
 	}
 	return NoRegression
+}
+
+// stopsImproved reports whether the application loses clearly less time, and its longest stops may be no worse.
+func (r *Report) stopsImproved() bool {
+	fewerStalls := r.Stalled.Outcome == timeline.Faster || r.Stalled.Outcome == timeline.Removed && r.Stalled.Base.Share >= 0.01
+	return (r.Stopped.Outcome == timeline.Faster || fewerStalls) && r.LongestStops.Low <= 1
 }
 
 func isCompared(k *timeline.KindChange) bool { return k.Ratio > 0 }
@@ -44,9 +58,13 @@ func (r *Report) Headline() string {
 	rose := fmt.Sprintf("but the share of time paused rose from %s to %s.", display.Percent(was.Share), display.Percent(is.Share))
 	switch verdict := r.Verdict(); {
 	case verdict == CannotTell:
-		return "Cannot tell: " + r.obstacle()
+		return "Cannot tell: " + cmp.Or(r.warning(), r.obstacle())
 	case verdict == Regression:
 		return "Regression." + r.caveat(r.first(func(k *timeline.KindChange) bool { return k.Regression }))
+	case verdict == TradeOff:
+		return fmt.Sprintf("Trade-off: %s are longer, but the time stopped fell from %s to %s, and the longest stops are no worse.",
+			inSentence(r.first(func(k *timeline.KindChange) bool { return k.Outcome == timeline.Slower })),
+			display.Percent(r.Stopped.Base.Share), display.Percent(r.Stopped.New.Share))
 	case verdict == Improvement:
 		return "Improvement." + r.caveat(r.first(isFaster))
 	case r.any(isFaster):
@@ -57,8 +75,23 @@ func (r *Report) Headline() string {
 	return "No regression." + r.caveat(r.first(isCompared))
 }
 
-// obstacle says why there is no verdict.
+// warning says what may have got worse without being a regression. It is empty if nothing has.
+func (r *Report) warning() string {
+	switch {
+	case r.BaseRuns > 0 && r.any(isNewAndCostly):
+		return inSentence(r.first(isNewAndCostly)) + " are new, but not enough to call a regression."
+	case r.Stalled.Outcome == timeline.Added:
+		return "allocation stalls are new, but not enough to call a regression."
+	case r.Stopped.Outcome == timeline.Slower:
+		return "the time stopped rose, but the new side also records more of its stops."
+	}
+	return ""
+}
+
+// obstacle says why the runs cannot show that nothing got worse. It is empty if they can.
 func (r *Report) obstacle() string {
+	const hidden = " could have doubled, or not changed at all. Record for longer, or give more runs."
+	tooFew := func(k *timeline.KindChange) bool { return k.Outcome == timeline.TooFew }
 	switch {
 	case r.BaseRuns == 0 && r.NewRuns == 0:
 		return "neither side has any pauses."
@@ -66,17 +99,36 @@ func (r *Report) obstacle() string {
 		return "the base side has no pauses."
 	case r.NewRuns == 0:
 		return "the new side has no pauses."
-	case r.any(isNewAndCostly):
-		return strings.ToLower(subjectOf(r.first(isNewAndCostly))) + " are new, but not enough to call a regression."
-	case r.any(func(k *timeline.KindChange) bool { return k.Outcome == timeline.TooFew }):
+	case !r.any(isCompared) && !r.any(tooFew):
+		return "the sides have no kind of pause in common."
+	case !r.any(isCompared) || tooFew(&r.Kinds[0]):
 		return "too few pauses. A kind of pause needs three on each side after warm-up."
+	case mayHaveDoubled(r.Kinds[0].Low, r.Kinds[0].High):
+		return "the length of " + inSentence(&r.Kinds[0]) + hidden
+	case mayHaveDoubled(r.Stopped.Low, r.Stopped.High) && isNoticeable(r.Stopped):
+		return "the time stopped" + hidden
+	case mayHaveDoubled(r.Stalled.Low, r.Stalled.High) && isNoticeable(r.Stalled):
+		return "the time stalled" + hidden
 	}
-	return "the sides have no kind of pause in common."
+	return ""
+}
+
+func mayHaveDoubled(low, high float64) bool { return low <= 1 && high >= 2 }
+
+// isNoticeable reports whether either side loses a hundredth of its time. A doubling of less would not be a regression.
+func isNoticeable(c timeline.StopChange) bool { return max(c.Base.Share, c.New.Share) >= 0.01 }
+
+// inSentence is [subjectOf] for the middle of a sentence.
+func inSentence(k *timeline.KindChange) string {
+	return strings.TrimPrefix(k.Name, "Pause ") + " pauses"
 }
 
 // caveat returns a warning if the verdict on k rests on one run a side and few pauses.
 func (r *Report) caveat(k *timeline.KindChange) string {
 	const few = 10
+	if k == nil {
+		return ""
+	}
 	fewest := len(k.New.Samples)
 	if k.Outcome != timeline.Added && k.Outcome != timeline.MoreFrequent {
 		fewest = min(fewest, len(k.Base.Samples))

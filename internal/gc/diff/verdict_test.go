@@ -13,8 +13,8 @@ import (
 func secondWith(n int, d time.Duration, others ...timeline.Pause) *Side {
 	start := time.Unix(1, 0)
 	jvm := &timeline.JVM{Collector: "G1", Recorded: []timeline.Period{{Start: start, End: start.Add(time.Second)}}}
-	s := &Side{JVMs: []*timeline.JVM{jvm}}
-	s.Profile.Add(&timeline.Collection{JVM: jvm, Pauses: append(slices.Repeat([]timeline.Pause{{Kind: timeline.Young, Duration: d}}, n), others...)})
+	s := &Side{JVMs: []*timeline.JVM{jvm}, Profiles: []*timeline.Profile{{}}}
+	s.Profiles[0].Add(&timeline.Collection{JVM: jvm, Pauses: append(slices.Repeat([]timeline.Pause{{Kind: timeline.Young, Duration: d}}, n), others...)})
 	return s
 }
 

@@ -3,60 +3,91 @@ package explain
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
-	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/timeline"
 )
 
-const humongousCause = "G1 Humongous Allocation"
+const (
+	humongousCause = "G1 Humongous Allocation"
+	lockerCause    = "GCLocker Initiated GC"
+)
 
 // causeAdvice says what to do about the cause of a collection. It is empty for a routine cause.
-func causeAdvice(cause string) string {
-	switch cause {
+func causeAdvice(c *timeline.Collection) string {
+	switch jvm := setupOf(c.JVM); c.Cause {
 	case humongousCause:
-		return "Objects of half a region or more are humongous: raise -XX:G1HeapRegionSize to over twice their size, or allocate smaller arrays."
-	case "System.gc()":
-		return "Find the caller of System.gc() (jdk.SystemGC has its stack), or use -XX:+ExplicitGCInvokesConcurrent or -XX:+DisableExplicitGC."
+		return jvm.humongousAdvice()
+	case names.SystemGC:
+		return jvm.explicitGCAdvice(c.Caller)
 	case "Heap Inspection Initiated GC", "Heap Dump Initiated GC", "Diagnostic Command", "JvmtiEnv ForceGarbageCollection":
 		return "A tool asked for the collection. Find out which, and whether it has to."
 	case "Metadata GC Threshold", "Metadata GC Clear Soft References":
-		return "Class metadata filled up. Raise -XX:MetaspaceSize, or look for leaked class loaders."
+		return "Class metadata filled up. Raise " + sizeOption("-XX:MetaspaceSize", jvm.number("MetaspaceSize")) + ", or look for leaked class loaders."
+	case lockerCause:
+		advice := "The GCLocker held up the collection while native code, such as that of Deflater, had an array pinned. " +
+			"Threads that needed memory waited meanwhile, which no pause shows. Pass such code smaller arrays or direct buffers."
+		if jvm.Collector == names.G1 {
+			advice += " From JDK 22 on, G1 does not wait."
+		}
+		return advice
 	}
 	return ""
 }
 
-// causeNotes returns a note for each of the causes that recurs and has a tenth of the pauses
-// or of their time. It leaves out a cause if one of the worst pauses already gives its advice.
-func (o *Overview) causeNotes(causes []Group) (notes []string) {
-	for _, g := range causes {
-		advice := causeAdvice(g.Name)
-		if g.Count > 1 && (g.Share >= 0.1 || g.Count*10 >= o.Pauses.Count) &&
-			!slices.ContainsFunc(o.Worst, func(j Judged) bool { return j.Advice == advice }) {
-			notes = append(notes, fmt.Sprintf("%q caused %s, with %s of the time paused. %s", g.Name, display.Count(g.Count, "pause"), display.Percent(g.Share), advice))
+// A causeTally counts the pauses whose cause is not routine.
+type causeTally struct {
+	causes, callers groups
+	advice          map[string]string // by cause, for its first pause
+}
+
+func (t *causeTally) add(c *timeline.Collection, p *timeline.Pause) {
+	if t.advice[c.Cause] == "" {
+		advice := causeAdvice(c)
+		if advice == "" {
+			return
+		}
+		if t.advice == nil {
+			t.advice = make(map[string]string)
+		}
+		t.advice[c.Cause] = advice
+	}
+	t.causes.add(c.Cause, p.Duration)
+	if c.Caller != "" {
+		t.callers.add(c.Caller, p.Duration)
+	}
+}
+
+// notes returns a note for each of the causes that recurs and has a tenth of the pauses
+// or of their time. It leaves out a cause if one of the worst pauses already says it all.
+func (t *causeTally) notes(o *Overview) (notes []string) {
+	for _, g := range t.causes.list(o.Pauses.Total) {
+		advice, callers := t.advice[g.Name], ""
+		said := slices.ContainsFunc(o.Worst, func(j Judged) bool { return j.Advice == advice })
+		if g.Name == names.SystemGC {
+			callers, said = t.describeCallers(), said && len(t.callers) <= 1
+		}
+		if g.Count > 1 && (g.Share >= 0.1 || g.Count*10 >= o.Pauses.Count) && !said {
+			notes = append(notes, fmt.Sprintf("%q caused %s, with %s of the time paused. %s%s",
+				g.Name, display.Count(g.Count, "pause"), display.Percent(g.Share), callers, advice))
 		}
 	}
 	return notes
 }
 
-// stalls describes the allocation stalls, which the pauses do not include. It is empty if there were none.
-func (o *Overview) stalls() string {
-	var count int
-	var total, longest time.Duration
-	for _, jvm := range o.JVMs {
-		count += jvm.Stalls
-		total = saturate.Add(total, jvm.StallTime)
-		longest = max(longest, jvm.LongestStall)
+func (t *causeTally) describeCallers() string {
+	const mostCallers = 3
+	var callers []string
+	for i, g := range t.callers.list(0) {
+		if i == mostCallers {
+			callers = append(callers, "others")
+			break
+		}
+		callers = append(callers, fmt.Sprintf("%s (%s)", g.Name, display.Duration(g.Total)))
 	}
-	if count == 0 {
+	if callers == nil {
 		return ""
 	}
-	subject := "Threads"
-	if o.windowed {
-		subject = "In the whole recording, threads"
-	}
-	return fmt.Sprintf(" %s also waited %s for memory, in %s of up to %s.",
-		subject, display.Duration(total), display.Count(count, "allocation stall"), display.Duration(longest))
+	return "It was called by " + enumerate(callers) + ". "
 }
-
-const stallNote = "A thread stalls when ZGC frees memory too slowly (jdk.ZAllocationStall has its stack). Raise -Xmx or -XX:ConcGCThreads, or allocate less."

@@ -20,18 +20,15 @@ func TestOverview(t *testing.T) {
 	for c, p := range gctest.Pauses(tl) {
 		tally.Add(c, p)
 	}
-	o := tally.Overview(tl.JVMs, timeline.Period{})
+	o := tally.Overview(tl.JVMs)
 	got := []string{Describe(o.JVMs[0]), o.Headline(), o.Reasons[0].Name, fmt.Sprint(len(o.Worst), o.Worst[1].Collection.GCID), o.Worst[0].Sentence}
 	want := []string{
 		"OpenJDK 64-Bit Server VM 25.0.3+9-LTS, G1 collector", "22 pauses took 312 of 399 ms, or 78% of the time.", "serial-copy", "2 14",
-		"Worker 1 scanned and copied for 20.2 of 24.0 ms, while the other 3 waited (49.8 ms of Termination in all).",
+		"Worker 1 scanned and copied for 20.2 of 24.0 ms, while the other 3 waited (49.8 ms of Termination in all). " +
+			"It copied 12 MiB, and promoted 6.9 MiB of that. What stayed young was mostly 4.0 MiB at age 1.",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
-	}
-	window := timeline.Period{Start: o.Start.Add(100 * time.Millisecond), End: o.Start.Add(250 * time.Millisecond)}
-	if got := tally.Overview(tl.JVMs, window).Recorded; got != 150*time.Millisecond {
-		t.Errorf("a window of 150 ms holds %v", got)
 	}
 }
 
@@ -55,13 +52,13 @@ func TestDescribeNamesAJVMOnce(t *testing.T) {
 
 func TestNotes(t *testing.T) {
 	for want, c := range map[string]timeline.Collection{
-		"#enabled=true":      {JVM: &timeline.JVM{Collector: "G1", ParallelEvents: timeline.Off}},
-		"#threshold=0ms":     {JVM: &timeline.JVM{Collector: "G1", ParallelEvents: timeline.Thresholded}},
-		"JDK 8 and 11":       {JVM: &timeline.JVM{Collector: "G1", ParallelEvents: timeline.Unsupported}},
-		"Serial collector":   {JVM: &timeline.JVM{Collector: "Serial", ParallelEvents: timeline.Off}},
-		"settings=default":   {JVM: &timeline.JVM{}},
-		"in full, remark":    {JVM: &timeline.JVM{Collector: "G1", ParallelEvents: timeline.On}, Pauses: []timeline.Pause{{Kind: timeline.Full}}},
-		"1 pause had no jdk": {JVM: &timeline.JVM{}, Pauses: []timeline.Pause{{Inferred: true, Spans: make([]timeline.Span, 1)}}},
+		"#enabled=true":        {JVM: &timeline.JVM{Collector: "G1", ParallelEvents: timeline.Off}},
+		"#threshold=0ms":       {JVM: &timeline.JVM{Collector: "G1", ParallelEvents: timeline.Thresholded}},
+		"On JDK 11 the GC log": {JVM: &timeline.JVM{Collector: "G1", Version: "11.0.30", ParallelEvents: timeline.Unsupported}},
+		"Serial collector":     {JVM: &timeline.JVM{Collector: "Serial", ParallelEvents: timeline.Off}},
+		"settings=default":     {JVM: &timeline.JVM{Collector: "G1"}},
+		"in full, remark":      {JVM: &timeline.JVM{Collector: "G1", ParallelEvents: timeline.On}, Pauses: []timeline.Pause{{Kind: timeline.Full}}},
+		"1 pause had no jdk":   {JVM: &timeline.JVM{}, Pauses: []timeline.Pause{{Inferred: true, Spans: make([]timeline.Span, 1)}}},
 	} {
 		if c.Pauses == nil {
 			c.Pauses = []timeline.Pause{{Kind: timeline.Young}}

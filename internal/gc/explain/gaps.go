@@ -63,8 +63,7 @@ func (g *gaps) notes(jvms []*timeline.JVM, window timeline.Period) []string {
 		if _, recorded := Recorded(jvms, window); recorded == 0 && len(jvms) > 0 && window != (timeline.Period{}) {
 			return []string{missedNote(jvms)}
 		}
-		return []string{"Either no collection paused the application in this time, or jdk.GCPhasePause was not recorded. " +
-			"A JVM started with -XX:StartFlightRecording records it by default; profilers do not."}
+		return noPauseNotes(jvms)
 	}
 	if g.workers > 0 {
 		notes = append(notes, fmt.Sprintf("%d workers shared %s, so a worker's time includes waiting for one. Lower -XX:ParallelGCThreads.",
@@ -78,28 +77,71 @@ func (g *gaps) notes(jvms []*timeline.JVM, window timeline.Period) []string {
 		if note := whyNoSpans(jvm); note != "" && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		} else if note == "" && g.withSpans == 0 && g.serial < g.pauses && len(jvms) == 1 {
-			notes = append(notes, "These pauses have no per-worker events (jdk.GCPhaseParallel). "+howToRecord)
+			notes = append(notes, "These pauses have no per-worker events (jdk.GCPhaseParallel)."+howToRecord(jvm))
 		}
 	}
 	if g.serial > 0 && slices.ContainsFunc(jvms, func(jvm *timeline.JVM) bool { return jvm.Collector == names.G1 && whyNoSpans(jvm) == "" }) {
 		notes = append(notes, "G1 writes no per-worker events in full, remark and cleanup pauses; those have only their steps, "+
-			"and -Xlog:gc+phases=debug has more.")
+			"and the GC log has more.")
 	}
 	return notes
 }
 
-const howToRecord = "G1 on JDK 17 or later writes them with -XX:StartFlightRecording:settings=default."
+// RecordsPauses reports whether a JVM would have recorded its pauses, as far as the recording tells.
+func RecordsPauses(jvm *timeline.JVM) bool {
+	return jvm.PauseEvents != timeline.Off && jvm.PauseEvents != timeline.Unsupported
+}
+
+func lacksGCEvents(jvms []*timeline.JVM) bool {
+	return len(jvms) > 0 && !slices.ContainsFunc(jvms, RecordsPauses)
+}
+
+const noGCEvents = "No GC events were recorded, so nothing is known about pauses."
+
+// noPauseNotes says whether pauses can be missing from a recording that has none.
+func noPauseNotes(jvms []*timeline.JVM) []string {
+	const howTo = "A JVM started with -XX:StartFlightRecording records them by default; profilers do not."
+	switch {
+	case lacksGCEvents(jvms):
+		return []string{"Pauses need jdk.GCPhasePause or jdk.GarbageCollection. " + howTo}
+	case slices.ContainsFunc(jvms, func(jvm *timeline.JVM) bool { return jvm.PauseEvents != timeline.On }):
+		return []string{"Either no collection paused the application in this time, or its events were left out. " + howTo}
+	}
+	return nil
+}
+
+// pacingNotes warns of the delays that Shenandoah has no event for. JDK 26 no longer has them.
+func pacingNotes(jvms []*timeline.JVM) []string {
+	for _, jvm := range jvms {
+		if s := setupOf(jvm); s.Collector == names.Shenandoah && s.Flags["ShenandoahPacing"] != "false" && s.jdk() < 26 {
+			return []string{"When memory runs short, Shenandoah also delays the threads that allocate. " +
+				"That pacing has no event, so it is invisible here; the GC log has it with " + s.logOption() + "."}
+		}
+	}
+	return nil
+}
+
+// howToRecord returns a sentence on getting per-worker events, with a space before it. It is empty if no setting would help.
+func howToRecord(jvm *timeline.JVM) string {
+	switch s := setupOf(jvm); {
+	case s.Collector == "":
+		return ""
+	case s.isBefore(12) || s.Collector == names.Shenandoah && s.isBefore(17):
+		return fmt.Sprintf(" %s writes them on JDK 17 or later. On JDK %d the GC log has the workers' times: %s.", s.Collector, s.jdk(), s.logOption())
+	case s.Collector == names.Shenandoah:
+		return " Shenandoah writes them only for pauses that mark or move objects."
+	}
+	return " G1 on JDK 17 or later writes them with -XX:StartFlightRecording:settings=default."
+}
 
 func whyNoSpans(jvm *timeline.JVM) string {
 	switch jvm.Collector {
 	case names.ZGC, names.Parallel, names.Serial, names.CMS:
-		return "The " + jvm.Collector + " collector writes no per-worker events (jdk.GCPhaseParallel), so only pauses and their steps are shown. " +
-			"G1 and Shenandoah write them on JDK 17 or later."
+		return "The " + jvm.Collector + " collector writes no per-worker events (jdk.GCPhaseParallel), so only pauses and their steps are shown."
 	}
 	switch jvm.ParallelEvents {
 	case timeline.Unsupported:
-		return "This JVM has no per-worker events (jdk.GCPhaseParallel), as JDK 8 and 11 do not, so only pauses and their steps are shown. " +
-			howToRecord + " On older JDKs the GC log has the workers' times."
+		return "This JVM has no per-worker events (jdk.GCPhaseParallel), so only pauses and their steps are shown." + howToRecord(jvm)
 	case timeline.Off:
 		return "The per-worker events were switched off. Record them with -XX:StartFlightRecording:jdk.GCPhaseParallel#enabled=true."
 	case timeline.Thresholded:

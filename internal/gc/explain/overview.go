@@ -1,15 +1,16 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/heap"
+	"github.com/jfrkit/jfrkit/internal/gc/pauses"
+	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -21,20 +22,19 @@ type Overview struct {
 	Periods  []timeline.Period // the parts of the window that were recorded
 	Recorded time.Duration     // their sum
 	Pauses   stats.Spread
-	Paused   float64 // the pauses' share of Recorded
+
+	// InPauses is the part of the pauses' Total that lies in the window, and Paused is its share of Recorded.
+	InPauses time.Duration
+	Paused   float64
 
 	Kinds, Reasons []Group  // by total time, largest first
 	Worst          []Judged // longest first
-	Notes          []string // what is missing from the recording, why, and how to get it; and what else bears on the pauses
 
-	windowed bool
-}
+	Stops  Stops
+	Stalls Stalls
+	Heaps  []heap.Summary // one for each of JVMs
 
-// A Group is the pauses of one [Label] or one reason.
-type Group struct {
-	Name string `json:"name"`
-	stats.Spread
-	Share float64 `json:"share"` // of the time paused
+	Notes []string // what is missing from the recording, why, and how to get it; and what else bears on the pauses
 }
 
 // A Judged is a pause with its verdict.
@@ -44,69 +44,105 @@ type Judged struct {
 	Verdict
 }
 
-// A Tally collects an [Overview] from a stream of pauses, in bounded memory.
+// A Tally collects an [Overview] from a stream of pauses, stops, stalls and collections, in bounded memory.
 type Tally struct {
-	// Top is the number of worst pauses to keep.
-	Top int
+	Top    int           // the number of the longest pauses, stops and stalls to keep
+	Window filter.Window // that they all touch
 
 	all            stats.Sample
+	inPauses       time.Duration
 	kinds, reasons groups
-	causes         groups // only those that causeAdvice knows
-	worst          []Judged
-	shortestKept   time.Duration
+	causes         causeTally
+	worst          longest[Judged]
 	gaps           gaps
+
+	stops  stopTally
+	stalls stallTally
+	heaps  heap.Tally
 }
 
 // Add counts a pause of c. If it keeps the pause as one of the worst so far, it gives
 // the pause a copy of its Spans, so the caller may reuse the memory of the original.
 func (t *Tally) Add(c *timeline.Collection, p *timeline.Pause) {
 	t.all.Add(p.Duration)
+	t.inPauses = saturate.Add(t.inPauses, t.inWindow(c.JVM, p.Start, p.Duration))
 	t.kinds.add(Label(p), p.Duration)
 	t.reasons.add(string(p.Diagnose().Reason), p.Duration)
-	if causeAdvice(c.Cause) != "" {
-		t.causes.add(c.Cause, p.Duration)
-	}
+	t.causes.add(c, p)
 	t.gaps.add(p)
 	t.gaps.addWorkers(c.JVM, p)
-	if t.Top == 0 || p.Duration < t.shortestKept {
-		return
-	}
-	p.Spans = slices.Clone(p.Spans)
-	t.worst = append(t.worst, Judged{Collection: c, Pause: p})
-	// Sorting only when the list has doubled keeps the cost per pause low.
-	if len(t.worst)/2 > t.Top {
-		t.trim()
-		t.shortestKept = t.worst[t.Top-1].Pause.Duration
+	if t.worst.add(Judged{Collection: c, Pause: p}, p.Duration, t.Top) {
+		p.Spans = slices.Clone(p.Spans)
 	}
 }
 
-func (t *Tally) trim() {
-	slices.SortStableFunc(t.worst, func(a, b Judged) int { return cmp.Compare(b.Pause.Duration, a.Pause.Duration) })
-	t.worst = slices.Delete(t.worst, min(t.Top, len(t.worst)), len(t.worst))
+// Visitor returns what fills the tally.
+func (t *Tally) Visitor() pauses.Visitor {
+	return pauses.Visitor{
+		Collection: t.heaps.Add,
+		Allocation: t.heaps.AddAllocation,
+		Pause: func(c *timeline.Collection, p *timeline.Pause) error {
+			t.Add(c, p)
+			return nil
+		},
+		Stop: func(s *timeline.Stop) error {
+			t.addStop(s)
+			return nil
+		},
+		Stall: func(s *timeline.Stall) error {
+			t.addStall(s)
+			return nil
+		},
+	}
 }
 
-// Overview returns the result, given the recording's JVMs and the window
-// that the pauses were taken from. A zero bound of the window is open.
-func (t *Tally) Overview(jvms []*timeline.JVM, window timeline.Period) *Overview {
-	t.trim()
-	for i := range t.worst {
-		w := &t.worst[i]
-		w.Verdict = Judge(w.Collection, w.Pause)
+// inWindow returns the part of a stretch of time that lies in the window.
+func (t *Tally) inWindow(jvm *timeline.JVM, start time.Time, d time.Duration) time.Duration {
+	if t.Window.Empty() {
+		return d
 	}
+	var window timeline.Period
+	window.Start, window.End = t.Window.Bounds(jvm.FileStart)
+	part := clip(timeline.Period{Start: start, End: start.Add(d)}, window)
+	return max(part.End.Sub(part.Start), 0)
+}
+
+// clip cuts a period to a window, in which a zero bound is open. If they do not meet, the result ends before it starts.
+func clip(period, window timeline.Period) timeline.Period {
+	if period.Start.Before(window.Start) {
+		period.Start = window.Start
+	}
+	if !window.End.IsZero() && period.End.After(window.End) {
+		period.End = window.End
+	}
+	return period
+}
+
+// Overview returns the result, given the recording's JVMs.
+func (t *Tally) Overview(jvms []*timeline.JVM) *Overview {
 	o := &Overview{
-		JVMs: jvms, Pauses: t.all.Spread(),
-		Kinds: t.kinds.list(t.all.Total()), Reasons: t.reasons.list(t.all.Total()),
-		Worst: t.worst, windowed: window != timeline.Period{},
+		JVMs: jvms, Pauses: t.all.Spread(), InPauses: t.inPauses,
+		Kinds: t.kinds.list(t.all.Total()), Reasons: t.reasons.list(t.all.Total()), Worst: t.worst.list(t.Top),
+	}
+	for i := range o.Worst {
+		w := &o.Worst[i]
+		w.Verdict = Judge(w.Collection, w.Pause)
 	}
 	if len(jvms) > 0 {
 		o.Start = jvms[0].FileStart
 	}
+	window := pauses.Period(&t.Window, jvms)
 	o.Periods, o.Recorded = Recorded(jvms, window)
-	o.Paused = min(ratio(o.Pauses.Total, o.Recorded), 1)
-	if o.stalls() != "" {
-		o.Notes = []string{stallNote}
+	o.Paused = min(ratio(o.InPauses, o.Recorded), 1)
+	for _, jvm := range jvms {
+		_, recorded := Recorded([]*timeline.JVM{jvm}, window)
+		o.Heaps = append(o.Heaps, t.heaps.Summary(jvm, recorded))
 	}
-	o.Notes = slices.Concat(o.Notes, o.causeNotes(t.causes.list(t.all.Total())), t.gaps.notes(jvms, window))
+	o.Stops, o.Stalls = t.stops.result(t.Top, o.Recorded), t.stalls.result(t.Top, o.Heaps)
+	if o.Stalls.Count > 0 && len(o.Stalls.Worst) == 0 {
+		o.Notes = []string{o.Stalls.Advice}
+	}
+	o.Notes = slices.Concat(o.Notes, t.causes.notes(o), o.stopNotes(), pacingNotes(jvms), t.gaps.notes(jvms, window))
 	return o
 }
 
@@ -114,13 +150,7 @@ func (t *Tally) Overview(jvms []*timeline.JVM, window timeline.Period) *Overview
 func Recorded(jvms []*timeline.JVM, window timeline.Period) (periods []timeline.Period, sum time.Duration) {
 	for _, jvm := range jvms {
 		for _, period := range jvm.Recorded {
-			if period.Start.Before(window.Start) {
-				period.Start = window.Start
-			}
-			if !window.End.IsZero() && period.End.After(window.End) {
-				period.End = window.End
-			}
-			if period.Start.Before(period.End) {
+			if period = clip(period, window); period.Start.Before(period.End) {
 				periods = append(periods, period)
 				sum = saturate.Add(sum, period.End.Sub(period.Start))
 			}
@@ -142,80 +172,29 @@ func missedNote(jvms []*timeline.JVM) string {
 		start.Format(time.RFC3339), display.Duration(length))
 }
 
-// Headline gives the number of pauses and the share of time paused in one sentence, and any allocation stalls in another.
+// Headline gives the share of time paused in a sentence. The time stopped
+// comes before it if that differs, and any allocation stalls after it.
 func (o *Overview) Headline() string {
+	sentences := []string{o.pauseHeadline(), o.Stalls.headline()}
+	if o.StopsDiffer() {
+		sentences = slices.Insert(sentences, 0, o.stopHeadline())
+	}
+	return strings.TrimSpace(strings.Join(sentences, " "))
+}
+
+func (o *Overview) pauseHeadline() string {
 	switch {
-	case o.Pauses.Count == 0 && o.Recorded == 0:
+	case o.Pauses.Count > 0:
+	case lacksGCEvents(o.JVMs):
+		return noGCEvents
+	case o.Recorded == 0:
 		return "No pauses were recorded."
-	case o.Pauses.Count == 0:
-		return "No pauses in " + display.Duration(o.Recorded) + "." + o.stalls()
+	default:
+		return "No pauses in " + display.Duration(o.Recorded) + "."
 	}
-	return fmt.Sprintf("%s took %s, or %s of the time.",
-		display.Count(o.Pauses.Count, "pause"), partOf(o.Pauses.Total, o.Recorded), display.Percent(o.Paused)) + o.stalls()
-}
-
-// Describe names a JVM in a few words: "OpenJDK 64-Bit Server VM 25.0.3+9-LTS, G1".
-func Describe(jvm *timeline.JVM) string {
-	name := cmp.Or(strings.TrimSpace(jvm.Name+" "+strings.TrimSpace(strings.TrimPrefix(release(jvm.Version), jvm.Name))), "Unnamed JVM")
-	if jvm.Collector == "" {
-		return name + ", collector not recorded"
+	text := fmt.Sprintf("%s took %s, or %s of the time.", display.Count(o.Pauses.Count, "pause"), partOf(o.InPauses, o.Recorded), display.Percent(o.Paused))
+	if o.InPauses != o.Pauses.Total {
+		text += " The figures below also count their " + display.Duration(o.Pauses.Total-o.InPauses) + " outside the window."
 	}
-	return name + ", " + jvm.Collector + " collector"
-}
-
-// DescribeAll is [Describe] for the first few distinct JVMs. A last entry says if there are others.
-func DescribeAll(jvms []*timeline.JVM) []string {
-	const mostNames = 4
-	var names []string
-	for _, jvm := range jvms {
-		switch name := Describe(jvm); {
-		case slices.Contains(names, name):
-		case len(names) == mostNames:
-			return append(names, "and others")
-		default:
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// release picks the JDK's version out of HotSpot's long description of itself.
-func release(version string) string {
-	if m := releasePattern.FindStringSubmatch(version); m != nil {
-		return m[1]
-	}
-	return version
-}
-
-// releasePattern finds the first parentheses after "JRE" that begin with a digit.
-// Vendors put their own name in parentheses too, before or after the version.
-var releasePattern = regexp.MustCompile(` JRE (?:\([^)]*\) )*?\((\d[^)]*)\)`)
-
-// groups collects durations by name.
-type groups map[string]*stats.Sample
-
-func (g *groups) add(name string, d time.Duration) {
-	const mostGroups = 32
-	if *g == nil {
-		*g = make(groups)
-	}
-	s := (*g)[name]
-	if s == nil && len(*g) >= mostGroups {
-		name = overflowName
-		s = (*g)[name]
-	}
-	if s == nil {
-		s = new(stats.Sample)
-		(*g)[name] = s
-	}
-	s.Add(d)
-}
-
-func (g groups) list(total time.Duration) []Group {
-	list := make([]Group, 0, len(g))
-	for name, s := range g {
-		list = append(list, Group{name, s.Spread(), ratio(s.Total(), total)})
-	}
-	slices.SortFunc(list, func(a, b Group) int { return cmp.Or(cmp.Compare(b.Total, a.Total), cmp.Compare(a.Name, b.Name)) })
-	return list
+	return text
 }

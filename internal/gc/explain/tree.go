@@ -3,6 +3,7 @@ package explain
 import (
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -33,6 +34,14 @@ type Tree struct {
 	Pauses int
 
 	Notes []string // as in an [Overview]
+}
+
+// Headline gives the number of pauses and their time in a sentence.
+func (t *Tree) Headline() string {
+	if t.Pauses == 0 && lacksGCEvents(t.JVMs) {
+		return noGCEvents
+	}
+	return display.Count(t.Pauses, "pause") + " took " + display.Duration(t.Paused) + "."
 }
 
 // A TreeTally collects a [Tree] from a stream of pauses, in bounded memory. The zero value is ready to use.

@@ -75,13 +75,12 @@ func TestOverviewBeyondThePauses(t *testing.T) {
 		{timeline.JVM{Processors: 4}, "G1 Evacuation Pause", ""},
 		{timeline.JVM{Processors: 2}, "", "4 workers shared 2 processors"},
 		{timeline.JVM{}, humongousCause, "caused 3 pauses, with 100% of the time paused. Objects of half a region"},
-		{timeline.JVM{Stalls: 7, StallTime: 675 * ms, LongestStall: 155 * ms}, "", "waited 675 ms for memory, in 7 allocation stalls of up to 155 ms."},
 	} {
 		var tally Tally
 		for range 3 {
 			tally.Add(&timeline.Collection{JVM: &test.jvm, Cause: test.cause}, &timeline.Pause{Duration: ms, Spans: []timeline.Span{{Worker: 3}}})
 		}
-		o := tally.Overview([]*timeline.JVM{&test.jvm}, timeline.Period{})
+		o := tally.Overview([]*timeline.JVM{&test.jvm})
 		if got := o.Headline() + strings.Join(o.Notes, " "); !strings.Contains(got, test.want) || (test.want == "") != (len(o.Notes) == 0) {
 			t.Errorf("want %q, got %q", test.want, got)
 		}

@@ -54,3 +54,14 @@ func Collection(name string) (collector string, scope Scope) {
 	}
 	return "", UnknownScope
 }
+
+// CollectsOnlyYoung reports whether the name of a concurrent collection, or of
+// one of its pauses, says that it leaves the old generation alone.
+func CollectsOnlyYoung(name string) bool {
+	return name == "ZGC Minor" || strings.Contains(name, "(Young)")
+}
+
+// HasFixedGenerations reports whether a collector's old generation cannot take the room of the young one.
+func HasFixedGenerations(collector string) bool {
+	return collector == Serial || collector == Parallel || collector == CMS
+}

@@ -69,11 +69,14 @@ func RepairsFailure(phase string) bool {
 func ProcessesReferences(level string) bool {
 	switch level {
 	case "Reconsider SoftReferences", "Weak References",
-		"SoftReference", "WeakReference", "FinalReference", "PhantomReference", "JNI Weak Reference":
+		"SoftReference", "WeakReference", "FinalReference", "PhantomReference", "JNI Weak Reference", "References":
 		return true
 	}
 	return strings.HasPrefix(level, "Notify ") || strings.HasSuffix(level, "Reference Processing")
 }
+
+// WeakProcessing is the level that clears the JVM's own weak references, such as those to interned strings.
+const WeakProcessing = "Weak Processing"
 
 // CompactsHeap reports whether a pause level belongs to a full collection.
 func CompactsHeap(level string) bool {
@@ -89,8 +92,39 @@ func TracesHeap(phase string) bool {
 	return false
 }
 
-// ScansRoots reports whether a parallel phase of Shenandoah scans or updates roots.
+// VisitsLiveObjects reports whether a pause level marks or copies live objects.
+func VisitsLiveObjects(level string) bool {
+	switch level {
+	case "Scavenge", "Finalize Marking", "Rescan (parallel)", "Rescan (non-parallel)":
+		return true
+	}
+	return TracesHeap(level)
+}
+
+// UnloadsClasses reports whether a pause level looks for dead classes and compiled code, or frees them.
+func UnloadsClasses(level string) bool {
+	switch level {
+	case "Class Unloading", "class unloading", "Unloading", "System Dictionary Unloading", "Purge Metaspace", "System Purge", "Unload Classes":
+		return true
+	}
+	return false
+}
+
+// ScansRoots reports whether a phase or a level of Shenandoah scans or updates roots.
 func ScansRoots(phase string) bool { return strings.HasSuffix(phase, " Roots") }
 
-// RunsConcurrently reports whether a parallel phase of Shenandoah runs beside the application.
-func RunsConcurrently(phase string) bool { return strings.HasPrefix(phase, "Concurrent ") }
+// ScansCode reports whether a parallel phase scans compiled code for pointers into the heap.
+func ScansCode(phase string) bool {
+	return StepOf(phase) == ScanCode || strings.HasSuffix(phase, " Code Cache Roots")
+}
+
+// RunsConcurrently reports whether a phase that is recorded as part of a pause really runs beside
+// the application. Shenandoah does that with some workers' phases, and JDK 11 with precleaning.
+func RunsConcurrently(phase string) bool {
+	return strings.HasPrefix(phase, "Concurrent ") || strings.HasPrefix(phase, "Preclean ")
+}
+
+// HoldsStaticFields reports whether a group of G1's roots is that of the classes and their loaders.
+func HoldsStaticFields(phase string) bool {
+	return phase == "CLDGRoots" || phase == "SystemDictionaryRoots"
+}

@@ -65,6 +65,11 @@ var logTitles = map[string]string{
 	"NonYoungFreeCSet":               "Non-Young Free Collection Set",
 	"RebuildFreeList":                "Parallel Rebuild Free List",
 
+	// JDK 26.
+	"RetireTLABs":       "JavaThread Retire TLABs",
+	"SweepRT":           "Sweep",
+	"ClearPendingCards": "Clear Pending Cards",
+
 	// JDK 12.
 	"StringTableRoots":        "StringTable Roots",
 	"UniverseRoots":           "Universe Roots",

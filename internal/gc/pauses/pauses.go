@@ -1,4 +1,4 @@
-// Package pauses picks from a recording the GC pauses and collections that a user has asked for.
+// Package pauses picks from a recording the GC pauses, collections, stops and stalls that a user has asked for.
 package pauses
 
 import (
@@ -14,26 +14,53 @@ import (
 // A Visit takes one pause of a collection. An error ends the pass.
 type Visit func(*timeline.Collection, *timeline.Pause) error
 
-// Walk calls visit for each pause that touches the window, and returns the recording's JVMs.
-func Walk(recording pass.Source, w *filter.Window, visit Visit) ([]*timeline.JVM, error) {
-	return assemble.Walk(recording, within(w, visit))
+// A Visitor takes what touches a window. Any of its functions but Pause may be nil.
+type Visitor struct {
+	Pause        Visit
+	Collection   func(*timeline.Collection)
+	Stop         func(*timeline.Stop) error
+	Stall        func(*timeline.Stall) error
+	Allocation   func(assemble.Allocation) // only if it lies wholly in the window
+	BorrowsSpans bool                      // as in [assemble.Visitor]
 }
 
-// Scan is a quicker [Walk] in which the Spans of a pause are valid only during the call, as in [assemble.Scan].
-func Scan(recording pass.Source, w *filter.Window, visit Visit) ([]*timeline.JVM, error) {
-	return assemble.Scan(recording, within(w, visit))
-}
-
-func within(w *filter.Window, visit Visit) func(*timeline.Collection) error {
-	return func(c *timeline.Collection) error {
+// Walk makes one pass over a recording, and returns its JVMs.
+func (v Visitor) Walk(recording pass.Source, w *filter.Window) ([]*timeline.JVM, error) {
+	all := assemble.Visitor{BorrowsSpans: v.BorrowsSpans, Collection: func(c *timeline.Collection) error {
+		if v.Collection != nil && w.Overlaps(c.JVM.FileStart, c.Start, c.Duration) {
+			v.Collection(c)
+		}
 		for i := range c.Pauses {
 			if p := &c.Pauses[i]; w.Overlaps(c.JVM.FileStart, p.Start, p.Duration) {
-				if err := visit(c, p); err != nil {
+				if err := v.Pause(c, p); err != nil {
 					return err
 				}
 			}
 		}
 		return nil
+	}}
+	all.Stop = only(v.Stop, func(s *timeline.Stop) bool { return w.Overlaps(s.JVM.FileStart, s.Start, s.Duration) })
+	all.Stall = only(v.Stall, func(s *timeline.Stall) bool { return w.Overlaps(s.JVM.FileStart, s.Start, s.Duration) })
+	if v.Allocation != nil {
+		all.Allocation = func(a assemble.Allocation) {
+			if w.Overlaps(a.JVM.FileStart, a.Start, 0) && w.Overlaps(a.JVM.FileStart, a.End, 0) {
+				v.Allocation(a)
+			}
+		}
+	}
+	return all.Walk(recording)
+}
+
+// only returns a function that passes the wanted items on to visit, or nil if that is nil.
+func only[T any](visit func(T) error, wanted func(T) bool) func(T) error {
+	if visit == nil {
+		return nil
+	}
+	return func(item T) error {
+		if !wanted(item) {
+			return nil
+		}
+		return visit(item)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/timeline"
@@ -13,10 +14,11 @@ import (
 const (
 	pauseTable       = "pauses"
 	workerPhaseTable = "worker_phases"
+	stopTable        = "stops"
 )
 
 // DerivedTables are the names of the tables that are not an event type.
-var DerivedTables = []string{pauseTable, workerPhaseTable}
+var DerivedTables = []string{pauseTable, workerPhaseTable, stopTable}
 
 // A fact is what a row of a derived table is made from.
 type fact struct {
@@ -30,6 +32,9 @@ type fact struct {
 	worker     timeline.WorkerTime
 	self       time.Duration
 	firstStart table.Cell
+
+	stopNumber int // in its recording
+	stop       *timeline.Stop
 }
 
 type derivedColumn struct {
@@ -86,13 +91,31 @@ var workerPhaseColumns = slices.Concat(pauseKey, []derivedColumn{
 	}},
 })
 
+var stopColumns = []derivedColumn{
+	{"stopId", table.Int, func(f *fact) table.Cell { return table.IntCell(f.stopNumber) }},
+	{"kind", table.Text, func(f *fact) table.Cell { return table.TextCell(f.stop.Kind) }},
+	{"startTime", table.Time, func(f *fact) table.Cell { return table.TimeCell(f.stop.Start) }},
+	{"startTimeNanos", table.Int, func(f *fact) table.Cell { return nanosCell(f.stop.Start) }},
+	{"duration", table.Int, func(f *fact) table.Cell { return table.IntCell(f.stop.Duration) }},
+	{"reachingTime", table.Int, func(f *fact) table.Cell { return table.IntCell(f.stop.Reaching) }},
+	{"pausedTime", table.Int, func(f *fact) table.Cell { return table.IntCell(f.stop.Paused) }},
+	{"operation", table.Text, func(f *fact) table.Cell { return table.TextCell(f.stop.Operation).NullIfZero() }},
+	{"thread", table.Text, func(f *fact) table.Cell { return table.TextCell(f.stop.Thread).NullIfZero() }},
+	{"gcId", table.Int, func(f *fact) table.Cell {
+		id := table.IntCell(f.stop.GCID)
+		id.Valid = f.stop.Paused > 0
+		return id
+	}},
+	{"cause", table.Text, func(f *fact) table.Cell { return table.TextCell(f.stop.Cause).NullIfZero() }},
+}
+
 // derivedTables writes the derived tables of one recording.
 type derivedTables struct {
-	options              *Options
-	origin               time.Time         // from which the window counts
-	pauses, workerPhases func(*fact) error // nil if not selected
-	fact                 fact
-	firstStarts          map[workerPhase]time.Duration
+	options                     *Options
+	origin                      time.Time         // from which the window counts
+	pauses, workerPhases, stops func(*fact) error // nil if not selected
+	fact                        fact
+	firstStarts                 map[workerPhase]time.Duration
 }
 
 type workerPhase struct {
@@ -110,7 +133,26 @@ func (d *derivedTables) open(origin time.Time, source []table.Cell, sink Sink) (
 		d.firstStarts = make(map[workerPhase]time.Duration)
 		d.workerPhases, err = openDerived(workerPhaseTable, workerPhaseColumns, source, sink)
 	}
+	if err == nil && d.options.selectsDerived(stopTable) {
+		d.stops, err = openDerived(stopTable, stopColumns, source, sink)
+	}
 	return err
+}
+
+func (d *derivedTables) visitor() assemble.Visitor {
+	v := assemble.Visitor{Collection: d.add, BorrowsSpans: true}
+	if d.options.selectsDerived(stopTable) {
+		v.Stop = d.addStop
+	}
+	return v
+}
+
+func (d *derivedTables) addStop(s *timeline.Stop) error {
+	d.fact.stopNumber++
+	if d.fact.stop = s; !d.options.Window.Overlaps(d.origin, s.Start, s.Duration) {
+		return nil
+	}
+	return d.stops(&d.fact)
 }
 
 func openDerived(name string, columns []derivedColumn, source []table.Cell, sink Sink) (func(*fact) error, error) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
-	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/internal/query/value"
@@ -71,7 +70,7 @@ func Tables(recording pass.Source, name string, o *Options, sink Sink) (digest s
 		return writeEvents(c.Chunk, source, o, sink)
 	})
 	if slices.ContainsFunc(DerivedTables, o.selectsDerived) {
-		_, err = assemble.Scan(recording, derived.add, consumers...)
+		_, err = derived.visitor().Walk(recording, consumers...)
 	} else {
 		err = pass.Run(recording, consumers...)
 	}

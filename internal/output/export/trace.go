@@ -9,13 +9,14 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/assemble"
+	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/output/tabular"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
 // A Trace writes pauses in the Chrome trace format: a process for each JVM,
-// with a track for its pauses and one for each worker.
+// with a track for its stops, one for its pauses and one for each worker.
 type Trace struct {
 	// ForTerminal has characters that could steer a terminal written as escapes.
 	ForTerminal bool
@@ -25,7 +26,7 @@ type Trace struct {
 	pending []byte
 	written bool // the opening of the document
 
-	processes, cycles, slices int
+	processes, asyncs, slices int
 
 	// Of the current recording.
 	name     string
@@ -37,19 +38,20 @@ type Trace struct {
 	ends     []time.Duration // of the slices that enclose the next one
 }
 
-// The thread IDs of the tracks.
-const pauseTrack, firstWorkerTrack = 1, 2
+// The thread IDs of the tracks. Viewers take 0 for the idle process, so the stops have one beyond the workers'.
+const pauseTrack, firstWorkerTrack, stopTrack = 1, 2, 999_999
 
 // NewTrace returns a trace that is written to w as recordings are added.
 func NewTrace(w io.Writer, o *Options) *Trace { return &Trace{w: w, options: o} }
 
-// Slices returns the number of pauses, phases and cycles so far.
+// Slices returns the number of stops, stalls, pauses, phases and cycles so far.
 func (t *Trace) Slices() int { return t.slices }
 
-// Add writes the collections of a recording.
+// Add writes the collections, stops and stalls of a recording.
 func (t *Trace) Add(recording pass.Source, name string) error {
 	t.name, t.selected = string([]rune(name)), make(map[string]bool)
-	_, err := assemble.Scan(recording, t.addCollection, t.options.consumers(func(c *pass.Chunk) error {
+	visitor := assemble.Visitor{Collection: t.addCollection, Stop: t.addStop, Stall: t.addStall, BorrowsSpans: true}
+	_, err := visitor.Walk(recording, t.options.consumers(func(c *pass.Chunk) error {
 		t.origin = time.Unix(0, c.Origin)
 		for _, typ := range c.Meta.Types {
 			if !t.options.Types.Empty() && t.options.selects(c.Chunk, typ) {
@@ -105,41 +107,32 @@ func (t *Trace) flushIfFull() error {
 	return t.flush("")
 }
 
-// enter makes the JVM of c the current process. The collections of a JVM come together.
-func (t *Trace) enter(c *timeline.Collection) {
-	if c.JVM == t.jvm {
+// enter makes a JVM the current process, given the start of something that happened in it. All of a JVM comes together.
+func (t *Trace) enter(jvm *timeline.JVM, start time.Time) {
+	if jvm == t.jvm {
 		return
 	}
-	t.jvm, t.zero, t.tracks = c.JVM, c.Start, make(map[int64]bool)
-	if recorded := c.JVM.Recorded; len(recorded) > 0 && recorded[0].Start.Before(t.zero) {
+	t.jvm, t.zero, t.tracks = jvm, start, make(map[int64]bool)
+	if recorded := jvm.Recorded; len(recorded) > 0 && recorded[0].Start.Before(t.zero) {
 		t.zero = recorded[0].Start
 	}
 	t.processes++
 	t.metadata("process_name", 0, "name", t.name)
-	t.metadata("process_labels", 0, "labels", cmp.Or(c.JVM.Collector, "GC")+" from "+t.zero.Format(time.RFC3339Nano))
+	t.metadata("process_labels", 0, "labels", cmp.Or(jvm.Collector, "GC")+" from "+t.zero.Format(time.RFC3339Nano))
 	t.metadata("process_sort_index", 0, "sort_index", int64(t.processes))
 }
 
-// addCycle writes the heap's use and the collection as a whole. Concurrent cycles
-// overlap without nesting, which only asynchronous events may do.
+// addCycle writes the heap's use and the collection as a whole.
 func (t *Trace) addCycle(c *timeline.Collection) {
 	cycles, heap := t.selects("jdk.GarbageCollection"), t.selects("jdk.GCHeapSummary")
 	if !cycles && !heap {
 		return
 	}
-	t.enter(c)
+	t.enter(c.JVM, c.Start)
 	start := max(c.Start.Sub(t.zero), 0)
 	end := start + c.Duration
 	if cycles {
-		t.cycles++
-		t.slices++
-		id := fmt.Sprintf(`,"cat":"collection","id2":{"local":"%#x"}`, t.cycles)
-		t.begin("b", c.Name, pauseTrack, start)
-		t.pending = append(t.pending, id...)
-		t.end("gcId", int64(c.GCID), "cause", c.Cause)
-		t.begin("e", c.Name, pauseTrack, end)
-		t.pending = append(t.pending, id...)
-		t.end()
+		t.addAsync("collection", c.Name, start, end, "gcId", int64(c.GCID), "cause", c.Cause)
 	}
 	if heap && c.HeapBefore > 0 && c.HeapAfter > 0 {
 		t.begin("C", "Heap used", pauseTrack, start)
@@ -147,6 +140,59 @@ func (t *Trace) addCycle(c *timeline.Collection) {
 		t.begin("C", "Heap used", pauseTrack, end)
 		t.end("bytes", c.HeapAfter)
 	}
+}
+
+// addAsync writes a stretch of time that can overlap others without nesting, as concurrent cycles and stalls do.
+func (t *Trace) addAsync(category, name string, start, end time.Duration, args ...any) {
+	t.asyncs++
+	t.slices++
+	id := fmt.Sprintf(`,"cat":%q,"id2":{"local":"%#x"}`, category, t.asyncs)
+	t.begin("b", name, pauseTrack, start)
+	t.pending = append(t.pending, id...)
+	t.end(args...)
+	t.begin("e", name, pauseTrack, end)
+	t.pending = append(t.pending, id...)
+	t.end()
+}
+
+func (t *Trace) addStall(s *timeline.Stall) error {
+	if t.selects("jdk.ZAllocationStall") && t.options.Window.Overlaps(t.origin, s.Start, s.Duration) {
+		t.enter(s.JVM, s.Start)
+		start := max(s.Start.Sub(t.zero), 0)
+		t.addAsync("stall", "Allocation stall", start, start+s.Duration, "thread", s.Thread, "bytes", s.Size)
+	}
+	return t.flushIfFull()
+}
+
+func (t *Trace) addStop(s *timeline.Stop) error {
+	if !t.selects("jdk.SafepointBegin") && !t.selects("jdk.ExecuteVMOperation") || !t.options.Window.Overlaps(t.origin, s.Start, s.Duration) {
+		return nil
+	}
+	t.enter(s.JVM, s.Start)
+	t.nameTrack(stopTrack)
+	t.slices++
+	t.begin("X", "Stop "+explain.StopLabel(s), stopTrack, s.Start.Sub(t.zero))
+	t.pending = appendMicros(append(t.pending, `,"dur":`...), s.Duration)
+	t.end("kind", string(s.Kind), "for", explain.StopPurpose(s), "thread", s.Thread,
+		"reachingNs", int64(s.Reaching), "pausedNs", int64(s.Paused), "startTime", s.Start.Format(time.RFC3339Nano))
+	return t.flushIfFull()
+}
+
+// nameTrack names a track of the current process, and gives it its place, unless that has been done.
+func (t *Trace) nameTrack(track int64) {
+	if t.tracks[track] {
+		return
+	}
+	t.tracks[track] = true
+	name, place := "Worker "+strconv.FormatInt(track-firstWorkerTrack, 10), track
+	switch track {
+	case stopTrack:
+		name, place = "Stops", 0
+	case pauseTrack:
+		name = "Pauses"
+	}
+	t.metadata("thread_name", track, "name", name)
+	t.metadata("thread_sort_index", track, "sort_index", place)
 }
 
 func (t *Trace) addPause(c *timeline.Collection, p *timeline.Pause) error {
@@ -190,16 +236,8 @@ func (t *Trace) addPause(c *timeline.Collection, p *timeline.Pause) error {
 // beginSlice begins the event for a span. Viewers misplace or drop a slice
 // that outlasts the one it starts in, so such a slice is cut to fit.
 func (t *Trace) beginSlice(c *timeline.Collection, p *timeline.Pause, track int64, s *timeline.Span) {
-	t.enter(c)
-	if !t.tracks[track] {
-		t.tracks[track] = true
-		name := "Pauses"
-		if track != pauseTrack {
-			name = "Worker " + strconv.Itoa(s.Worker)
-		}
-		t.metadata("thread_name", track, "name", name)
-		t.metadata("thread_sort_index", track, "sort_index", track)
-	}
+	t.enter(c.JVM, c.Start)
+	t.nameTrack(track)
 	start := p.Start.Sub(t.zero) + s.Offset
 	start, end := max(start, 0), max(start+s.Duration, 0)
 	for len(t.ends) > 0 && t.ends[len(t.ends)-1] <= start {

@@ -14,6 +14,9 @@ type comparison struct {
 	Threshold float64      `json:"threshold"`
 	Base      side         `json:"base"`
 	New       side         `json:"new"`
+	Stopped   stopChange   `json:"stopped,omitzero"`
+	Longest   stopChange   `json:"longestStops,omitzero"`
+	Stalled   stopChange   `json:"stalled,omitzero"`
 	Kinds     []kindChange `json:"kinds"`
 	Notes     []string     `json:"notes"`
 }
@@ -25,6 +28,32 @@ type side struct {
 	Paused   time.Duration `json:"pausedNs"`
 	Recorded time.Duration `json:"recordedNs"`
 	Share    float64       `json:"pausedShare"`
+
+	Allocation *float64 `json:"allocationBytesPerSecond,omitempty"`
+	Damaged    []string `json:"damaged"`
+	WithoutGC  []string `json:"withoutGcEvents"`
+	Repeated   []string `json:"repeated"`
+}
+
+type stopChange struct {
+	Outcome    timeline.Outcome `json:"outcome"`
+	Regression bool             `json:"regression"`
+	Base       stopSummary      `json:"base"`
+	New        stopSummary      `json:"new"`
+	Ratio      float64          `json:"ratio,omitempty"`
+	Low        float64          `json:"ratioLow,omitempty"`
+	High       float64          `json:"ratioHigh,omitempty"`
+}
+
+type stopSummary struct {
+	Count   int           `json:"count"`
+	Total   time.Duration `json:"totalNs"`
+	Share   float64       `json:"share"`
+	Longest time.Duration `json:"longestNs"`
+}
+
+func stopChangeOf(c timeline.StopChange) stopChange {
+	return stopChange{c.Outcome, c.Regression, stopSummary(c.Base), stopSummary(c.New), c.Ratio, c.Low, c.High}
 }
 
 type change struct {
@@ -73,6 +102,7 @@ func Comparison(r *diff.Report) any {
 	out := comparison{
 		Verdict: r.Verdict(), Headline: r.Headline(), Findings: append([]string{}, r.Findings()...), Threshold: r.Threshold,
 		Base: sideOf(r.Base, r.BaseRuns, was), New: sideOf(r.New, r.NewRuns, is), Kinds: []kindChange{}, Notes: append([]string{}, r.Notes()...),
+		Stopped: stopChangeOf(r.Stopped), Longest: stopChangeOf(r.LongestStops), Stalled: stopChangeOf(r.Stalled),
 	}
 	for i := range r.Kinds {
 		k := &r.Kinds[i]
@@ -92,7 +122,11 @@ func Comparison(r *diff.Report) any {
 }
 
 func sideOf(s *diff.Side, runs int, l diff.Load) side {
-	return side{append([]string{}, s.Files...), append([]string{}, s.DescribeJVMs()...), runs, l.Paused, l.Recorded, l.Share}
+	list := func(items []string) []string { return append([]string{}, items...) }
+	return side{
+		list(s.Files), list(s.DescribeJVMs()), runs, l.Paused, l.Recorded, l.Share,
+		perSecond(s.Allocation), list(s.Damaged), list(s.WithoutGC), list(s.Repeated),
+	}
 }
 
 func changeOf(c *timeline.Change) change {

@@ -13,10 +13,10 @@ import (
 
 func pausesLasting(d time.Duration) *diff.Side {
 	jvm := new(timeline.JVM)
-	s := &diff.Side{JVMs: []*timeline.JVM{jvm}}
+	s := &diff.Side{JVMs: []*timeline.JVM{jvm}, Profiles: []*timeline.Profile{{}}}
 	for range 10 {
 		pause := timeline.Pause{Kind: timeline.Young, Duration: d, Spans: []timeline.Span{{Name: "ObjCopy", Duration: d}}}
-		s.Profile.Add(&timeline.Collection{JVM: jvm, Pauses: []timeline.Pause{pause}})
+		s.Profiles[0].Add(&timeline.Collection{JVM: jvm, Pauses: []timeline.Pause{pause}})
 	}
 	return s
 }

@@ -11,19 +11,21 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
-	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// A List writes pauses as they come, one on each line of a single document.
+// A List writes pauses as they come, one on each line of a single document. Stops and stalls follow them.
 type List struct {
 	w         *bufio.Writer
 	withSpans bool
 	opening   string // the start of the document, until it has been written
 	jvms      []*timeline.JVM
 	numbers   map[*timeline.JVM]int
+
+	stops, stalls backlog
 }
 
 // NewList returns a list that writes to w, with or without each pause's spans.
@@ -50,6 +52,11 @@ type pause struct {
 	Inferred         bool            `json:"inferred"`
 	HeapBefore       int64           `json:"heapBeforeBytes,omitzero"`
 	HeapAfter        int64           `json:"heapAfterBytes,omitzero"`
+	Caller           string          `json:"caller,omitempty"`
+	CPU              *time.Duration  `json:"cpuNs,omitempty"`
+	Copied           *int64          `json:"copiedBytes,omitempty"`
+	Promoted         *int64          `json:"promotedBytes,omitempty"`
+	Ages             []int64         `json:"ageBytes,omitempty"`
 	Phases           []phase         `json:"phases"`
 	Steps            []step          `json:"steps"`
 	WorkItems        []workItem      `json:"workItems,omitempty"`
@@ -123,6 +130,7 @@ func (l *List) Add(c *timeline.Collection, p *timeline.Pause) error {
 		EvacuationFailed: p.EvacuationFailed, Inferred: p.Inferred, HeapBefore: c.HeapBefore, HeapAfter: c.HeapAfter,
 		Phases: make([]phase, len(phases)), Steps: make([]step, len(p.Levels)),
 	}
+	out.addEvidence(c, p)
 	for i, t := range phases {
 		out.Phases[i] = phase{Name: t.Name, Round: t.Round.String(), Depth: t.Depth, Times: t.Workers}
 		if t.Name == names.Termination {
@@ -145,7 +153,25 @@ func (l *List) Add(c *timeline.Collection, p *timeline.Pause) error {
 	}
 	before := cmp.Or(l.opening, ",") + "\n"
 	l.opening = ""
-	return l.write(before, &out)
+	return write(l.w, before, &out)
+}
+
+func (out *pause) addEvidence(c *timeline.Collection, p *timeline.Pause) {
+	out.Caller = c.Caller
+	if p.CPU != nil {
+		out.CPU = new(saturate.Add(p.CPU.User, p.CPU.System))
+	}
+	if s := p.Survivors; s != nil {
+		out.Copied, out.Promoted, out.Ages = ifKnown(s.Copied, s.Copied >= 0), ifKnown(s.Promoted, s.Promoted >= 0), s.Ages
+	}
+}
+
+// ifKnown returns nil for a figure that is not known, so that its key is left out.
+func ifKnown[T any](figure T, known bool) *T {
+	if !known {
+		return nil
+	}
+	return &figure
 }
 
 // number returns the index of jvm in the document's list of JVMs, adding it if it is new.
@@ -159,60 +185,11 @@ func (l *List) number(jvm *timeline.JVM) int {
 	return n
 }
 
-func (l *List) write(before string, v any) error {
+func write(w io.Writer, before string, v any) error {
 	text, err := json.Marshal(v)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(l.w, "%s%s", before, display.PrintableJSON(text))
+	_, err = fmt.Fprintf(w, "%s%s", before, display.PrintableJSON(text))
 	return err
-}
-
-type summary struct {
-	stats.Spread
-	Recorded  time.Duration   `json:"recordedNs"`
-	Paused    float64         `json:"pausedShare"`
-	Kinds     []explain.Group `json:"kinds"`
-	Diagnoses []explain.Group `json:"diagnoses"`
-	Notes     []string        `json:"notes"`
-}
-
-// Close ends the document with the JVMs, and with the summary unless o is nil.
-func (l *List) Close(jvms []*timeline.JVM, o *explain.Overview) error {
-	for _, jvm := range jvms {
-		l.number(jvm)
-	}
-	err := l.write(l.opening+"\n],\n\"jvms\":", describeJVMs(l.jvms))
-	if err == nil && o != nil {
-		err = l.write(",\n\"summary\":", summary{o.Pauses, o.Recorded, o.Paused, o.Kinds, o.Reasons, append([]string{}, o.Notes...)})
-	}
-	if err != nil {
-		return err
-	}
-	fmt.Fprintln(l.w, "}")
-	return l.w.Flush()
-}
-
-type jvm struct {
-	Name           string           `json:"name"`
-	Version        string           `json:"version"`
-	Collector      string           `json:"collector"`
-	ParallelEvents timeline.Setting `json:"parallelEvents"`
-	MaxHeap        int64            `json:"maxHeapBytes,omitzero"`
-	Processors     int              `json:"processors,omitzero"`
-	Stalls         stalls           `json:"allocationStalls,omitzero"`
-}
-
-type stalls struct {
-	Count int           `json:"count"`
-	Total time.Duration `json:"totalNs"`
-	Max   time.Duration `json:"maxNs"`
-}
-
-func describeJVMs(jvms []*timeline.JVM) []jvm {
-	out := make([]jvm, len(jvms))
-	for i, j := range jvms {
-		out[i] = jvm{j.Name, j.Version, j.Collector, j.ParallelEvents, j.MaxHeap, j.Processors, stalls{j.Stalls, j.StallTime, j.LongestStall}}
-	}
-	return out
 }

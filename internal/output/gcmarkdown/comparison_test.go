@@ -11,10 +11,10 @@ import (
 
 func sideOf(name string, d time.Duration) *diff.Side {
 	jvm := &timeline.JVM{Name: name, Collector: name}
-	s := &diff.Side{Files: []string{name}, JVMs: []*timeline.JVM{jvm}}
+	s := &diff.Side{Files: []string{name}, JVMs: []*timeline.JVM{jvm}, Profiles: []*timeline.Profile{{}}}
 	for range 10 {
 		pause := timeline.Pause{Kind: timeline.Other, Name: name, Duration: d, Spans: []timeline.Span{{Name: name, Duration: d}}}
-		s.Profile.Add(&timeline.Collection{JVM: jvm, Pauses: []timeline.Pause{pause}})
+		s.Profiles[0].Add(&timeline.Collection{JVM: jvm, Pauses: []timeline.Pause{pause}})
 	}
 	return s
 }

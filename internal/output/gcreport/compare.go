@@ -75,7 +75,7 @@ func larger(best, p *timeline.PauseSummary) *timeline.PauseSummary {
 }
 
 func newTypical(p *timeline.PauseSummary) typical {
-	s := summarize(0, p.Collection, p.Typical)
+	s := summarize(0, withoutCaller(p.Collection), p.Typical)
 	return typical{s, s.class, newDetail(p.Collection, p.Typical)}
 }
 

@@ -14,6 +14,8 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/intern"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/gc/pauses"
+	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -40,8 +42,22 @@ type Report struct {
 	count  int
 }
 
-// New returns a report of no pauses.
-func New() *Report { return newReport(defaultLimits) }
+// New returns an empty report on a window of a recording.
+func New(w *filter.Window) *Report {
+	r := newReport(defaultLimits)
+	r.tally.Window = *w
+	return r
+}
+
+// Visitor returns what fills the report.
+func (r *Report) Visitor() pauses.Visitor {
+	v := r.tally.Visitor()
+	v.Pause = func(c *timeline.Collection, p *timeline.Pause) error {
+		r.Add(c, p)
+		return nil
+	}
+	return v
+}
 
 func newReport(l limits) *Report {
 	return &Report{
@@ -52,6 +68,7 @@ func newReport(l limits) *Report {
 
 // Add counts a pause of c. The report may keep both.
 func (r *Report) Add(c *timeline.Collection, p *timeline.Pause) {
+	c = withoutCaller(c)
 	r.tally.Add(c, p)
 	r.tree.Add(p)
 	k := kept{summarize(r.count, c, p), c, p}
@@ -64,14 +81,14 @@ func (r *Report) Add(c *timeline.Collection, p *timeline.Pause) {
 type Source struct {
 	Name    string
 	JVMs    []*timeline.JVM
-	Window  timeline.Period // a zero bound is open
-	Damaged bool            // some of the recording could not be read
+	Damaged bool // some of the recording could not be read
 }
 
 // reportView is what the template shows.
 type reportView struct {
 	*explain.Overview
 	Source  Source
+	Window  timeline.Period // a zero bound is open
 	Longest []*summary
 	Tree    *explain.Tree
 	Kept    string // which pauses have their detail
@@ -97,7 +114,8 @@ type chartedPause struct {
 
 // Write writes the page.
 func (r *Report) Write(w io.Writer, source Source) error {
-	view := reportView{Overview: r.tally.Overview(source.JVMs, source.Window), Source: source, Tree: r.tree.Tree(source.JVMs, source.Window)}
+	window := pauses.Period(&r.tally.Window, source.JVMs)
+	view := reportView{Overview: r.tally.Overview(source.JVMs), Source: source, Window: window, Tree: r.tree.Tree(source.JVMs, window)}
 	detailed := r.keeper.list()
 	charted := r.charted(detailed)
 	view.Longest = slices.SortedStableFunc(slices.Values(charted), longerFirst)[:min(len(charted), longestListed)]

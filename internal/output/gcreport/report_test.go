@@ -17,6 +17,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/diff"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/internal/testing/gctest"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -188,7 +189,7 @@ func TestPolicyNamesTheScriptAndTheStyle(t *testing.T) {
 func TestWriteError(t *testing.T) {
 	r, w := io.Pipe()
 	r.Close()
-	if err := New().Write(w, Source{}); !errors.Is(err, io.ErrClosedPipe) {
+	if err := New(new(filter.Window)).Write(w, Source{}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -197,8 +198,9 @@ func compare(t *testing.T, base, next string) *diff.Report {
 	var sides [2]diff.Side
 	for i, name := range []string{base, next} {
 		tl := gctest.Committed(t, name)
+		sides[i].Profiles = []*timeline.Profile{{}}
 		for j := range tl.Collections {
-			sides[i].Profile.Add(&tl.Collections[j])
+			sides[i].Profiles[0].Add(&tl.Collections[j])
 		}
 		sides[i].JVMs = tl.JVMs
 	}

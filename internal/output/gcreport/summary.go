@@ -47,6 +47,16 @@ func summarize(serial int, c *timeline.Collection, p *timeline.Pause) *summary {
 	}
 }
 
+// withoutCaller returns c, or a copy without the caller of System.gc. A page holds nothing from a stack trace.
+func withoutCaller(c *timeline.Collection) *timeline.Collection {
+	if c.Caller == "" {
+		return c
+	}
+	stripped := *c
+	stripped.Caller = ""
+	return &stripped
+}
+
 func longerFirst(a, b *summary) int {
 	return cmp.Or(cmp.Compare(b.Duration, a.Duration), cmp.Compare(a.serial, b.serial))
 }

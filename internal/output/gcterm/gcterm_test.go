@@ -31,9 +31,9 @@ func drawsCleanly(t *testing.T, name string, tl *timeline.Timeline, width int) {
 		tally.Add(c, p)
 		tree.Add(p)
 	}
-	page, overview := NewPage(width), tally.Overview(tl.JVMs, timeline.Period{})
+	page, overview := NewPage(width), tally.Overview(tl.JVMs)
 	page.Overview(overview)
-	page.Tree(tree.Tree(tl.JVMs, timeline.Period{}))
+	page.Tree(tree.Tree(tl.JVMs, timeline.Period{}), true)
 	for i, worst := range overview.Worst {
 		page.Collection(worst.Collection, i%2 == 0)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/internal/query/table"
@@ -61,15 +62,21 @@ func spreadCells(name string, s stats.Spread, share float64) []table.Cell {
 	}
 }
 
-// groupTable has the pauses of a recording by kind, and then by diagnosis.
-func groupTable(o *explain.Overview) *table.Table {
-	t := spreadTable("Pauses", "Count", p90Column, p99Column, shareColumn, totalColumn)
-	if len(o.Kinds) > 1 {
-		t.AddNested(1, spreadCells("all", o.Pauses, 1)...)
+// breakdown has a row for each group, after one for them all if there are several.
+func breakdown(name string, all stats.Spread, groups []explain.Group) *table.Table {
+	t := spreadTable(name, "Count", p90Column, p99Column, shareColumn, totalColumn)
+	if len(groups) > 1 {
+		t.AddNested(1, spreadCells("all", all, 1)...)
 	}
-	for _, g := range o.Kinds {
+	for _, g := range groups {
 		t.AddNested(1, spreadCells(g.Name, g.Spread, g.Share)...)
 	}
+	return t
+}
+
+// groupTable has the pauses of a recording by kind, and then by diagnosis.
+func groupTable(o *explain.Overview) *table.Table {
+	t := breakdown("Pauses", o.Pauses, o.Kinds)
 	t.Add(table.TextCell("By diagnosis"))
 	for _, g := range o.Reasons {
 		t.AddNested(1, spreadCells(g.Name, g.Spread, g.Share)...)
@@ -78,12 +85,13 @@ func groupTable(o *explain.Overview) *table.Table {
 }
 
 // phaseTree has the workers' phases over all pauses.
-func phaseTree(tree *explain.Tree) *table.Table {
+func phaseTree(tree *explain.Tree, phases []explain.Branch, folded explain.Branch) *table.Table {
 	t := spreadTable("Workers' phases", "Pauses", p99Column, p90Column, countColumn, maxColumn, medianColumn)
 	t.Columns = append(t.Columns, table.Column{Name: "Imbalance", Kind: table.Float, Format: oneDecimal})
-	for _, b := range tree.Phases {
+	for _, b := range phases {
 		t.AddNested(b.Depth, append(branchCells(b), imbalanceCell(b))...)
 	}
+	addFolded(t, folded)
 	t.Add(table.TextCell("All phases"), table.Cell{}, table.IntCell(tree.WorkerTime), table.FloatCell(1))
 	for _, b := range tree.Derived {
 		cells := append(branchCells(b), imbalanceCell(b))
@@ -98,12 +106,20 @@ func phaseTree(tree *explain.Tree) *table.Table {
 }
 
 // stepTree has the steps over all pauses.
-func stepTree(tree *explain.Tree) *table.Table {
+func stepTree(steps []explain.Branch, folded explain.Branch) *table.Table {
 	t := spreadTable("Pauses' steps, in wall time", "Pauses", p99Column, p90Column, countColumn, maxColumn)
-	for _, b := range tree.Steps {
+	for _, b := range steps {
 		t.AddNested(b.Depth, branchCells(b)...)
 	}
+	addFolded(t, folded)
 	return t
+}
+
+// addFolded adds the row that stands for the small outermost ones, if there are any.
+func addFolded(t *table.Table, folded explain.Branch) {
+	if folded.Count > 0 {
+		t.Add(table.TextCell("("+display.Count(folded.Count, "other")+")"), table.Cell{}, table.IntCell(folded.Total), table.FloatCell(folded.Share))
+	}
 }
 
 func branchCells(b explain.Branch) []table.Cell {

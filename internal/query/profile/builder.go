@@ -202,7 +202,7 @@ func (b *Builder) sum(c *chunk, weighers []weigher, t *tally) error {
 
 // cover adds the time of a chunk within the window, joining it to the one before if they touch.
 func (t *tally) cover(c *wire.Chunk, window *filter.Window) {
-	start, length := max(c.Header.StartNanos, 0), max(c.Header.DurationNanos, 1)
+	start, length := max(c.Header.StartNanos, 0), max(int64(value.Covered(c)), 1)
 	if !window.Overlaps(time.Unix(0, c.Origin), time.Unix(0, start), time.Duration(length)) {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // A selection is the events to keep of a chunk, and the constants that go with them.
@@ -71,10 +72,7 @@ func (s *selection) make(c *wire.Chunk, l *layout, filter *Filter) {
 		clear(constants)
 		*p = pool{Pool: source, plan: &l.types[i], constants: constants, used: p.used[:0], lastIndex: source.Find(0)}
 	}
-	s.start, s.end = c.Header.StartNanos, c.Header.StartNanos+c.Header.DurationNanos
-	if !c.Header.Finished() {
-		s.findEnd()
-	}
+	s.start, s.end = c.Header.StartNanos, c.Header.StartNanos+int64(value.Covered(c))
 	s.selectEvents(filter.forChunk(c))
 	if filter == nil {
 		s.selectConstants()
@@ -89,19 +87,6 @@ func (s *selection) make(c *wire.Chunk, l *layout, filter *Filter) {
 	}
 	for i := range s.pools {
 		slices.Sort(s.pools[i].used)
-	}
-}
-
-// findEnd extends s.end to the end of the last event. The header of an unfinished chunk covers only the time up to its last flush.
-func (s *selection) findEnd() {
-	for e := range s.Events() {
-		if t := e.Type; t.Start != nil && t.Start.Unit == wire.Ticks {
-			start, duration := t.Ticks(s.Data, e.Body)
-			if t.Duration == nil || t.Duration.Unit != wire.Ticks || duration == wire.Forever || duration < 0 {
-				duration = 0
-			}
-			s.end = max(s.end, s.Clock.Instant(start+duration))
-		}
 	}
 }
 

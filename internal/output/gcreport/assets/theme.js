@@ -63,6 +63,10 @@ const markers = {
   "reference-processing": { fill: "purple", path: "M0 5 5-4h-10z" },
   "evacuation-failure": { fill: "wine", path: "M-3-5 0-2 3-5 5-3 2 0 5 3 3 5 0 2-3 5-5 3-2 0-5-3z" },
   "full-gc": { fill: "ink", path: "M-1.8-5h3.6v3.2h3.2v3.6h-3.2v3.2h-3.6v-3.2h-3.2v-3.6h3.2z" },
+  "cpu-starved": { fill: "orange", path: "M-4.5-5h9L0 0l4.5 5h-9L0 0z" },
+  "fixed-cost": { fill: "slate", path: "M-5-1.8h10v3.6h-10z" },
+  "class-unloading": { fill: "sky", path: "M0-5.2 5 -1.6 3.1 4.3-3.1 4.3-5-1.6z" },
+  "code-roots": { fill: "green", path: "M-4-5 5 0-4 5z" },
   unknown: { fill: "grey", path: `${disc}M-2 0a2 2 0 1 1 4 0a2 2 0 1 1-4 0` },
 };
 

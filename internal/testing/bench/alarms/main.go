@@ -1,4 +1,4 @@
-// Alarms measures the false alarms and the power of timeline.Compare, and prints the table in docs/comparing.md.
+// Alarms measures the false alarms and the power of jfrdump compare, and prints the table in docs/comparing.md.
 //
 //	internal/testing/bench/alarms/record.sh DIR
 //	go run ./internal/testing/bench/alarms DIR
@@ -18,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/gc/diff"
 	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/timeline"
@@ -73,20 +74,31 @@ type runs struct {
 	medians  []float64
 }
 
-// scaled returns the runs with the time of each pause multiplied by factor.
+// scaled returns the runs with the time of each pause and stop multiplied by factor, and each run longer by what that adds.
 func (s series) scaled(factor float64) (r runs) {
+	scale := func(d time.Duration) time.Duration { return time.Duration(float64(d) * factor) }
 	for _, t := range s {
-		profile := new(timeline.Profile)
+		profile, jvm := new(timeline.Profile), *t.JVMs[0]
+		jvm.Recorded = slices.Clone(jvm.Recorded)
 		var times []float64
 		for _, c := range t.Collections {
-			c.Pauses = slices.Clone(c.Pauses)
+			c.JVM, c.Pauses = &jvm, slices.Clone(c.Pauses)
 			for i := range c.Pauses {
 				p := &c.Pauses[i]
-				p.Duration = time.Duration(float64(p.Duration) * factor)
+				p.Duration = scale(p.Duration)
 				p.Spans, p.Levels = nil, nil // only whole pauses can regress, so phases would only cost time
 				times = append(times, float64(p.Duration))
 			}
 			profile.Add(&c)
+		}
+		for _, stop := range t.Stops {
+			jvm.Recorded[0].End = jvm.Recorded[0].End.Add(scale(stop.Duration) - stop.Duration)
+			stop.JVM, stop.Duration = &jvm, scale(stop.Duration)
+			profile.AddStop(&stop)
+		}
+		for _, stall := range t.Stalls {
+			stall.JVM = &jvm
+			profile.AddStall(&stall)
 		}
 		slices.Sort(times)
 		r.profiles = append(r.profiles, profile)
@@ -104,19 +116,22 @@ func report(w io.Writer, all map[string]series) {
 	lowest, highest := slices.Min(medians), slices.Max(medians)
 	fmt.Fprintf(w, "%d rounds. The median pauses of identical runs range from %#.2g to %#.2g ms.\n\n", len(a.medians), lowest/1e6, highest/1e6)
 	fmt.Fprintln(w, "| New side | Median pause | 1 run a side | 3 runs | 5 runs | 3 base, 1 new | 1 run, any two rounds |\n|---|--:|--:|--:|--:|--:|--:|")
-	printRow(w, "identical", pair{a, b}, pair{b, a})
+	printRow(w, "identical", diff.Regression, pair{a, b}, pair{b, a})
 	for _, factor := range []float64{1.25, 1.5, 2} {
-		printRow(w, fmt.Sprintf("identical, times scaled by %g", factor), pair{a, all["b"].scaled(factor)}, pair{b, all["a"].scaled(factor)})
+		printRow(w, fmt.Sprintf("identical, times scaled by %g", factor), diff.Regression, pair{a, all["b"].scaled(factor)}, pair{b, all["a"].scaled(factor)})
 	}
 	for _, label := range slices.Sorted(maps.Keys(all)) {
 		if label != "a" && label != "b" {
 			changed := all[label].scaled(1)
-			printRow(w, label, pair{a, changed}, pair{b, changed})
+			printRow(w, label, diff.Regression, pair{a, changed}, pair{b, changed})
 		}
 	}
+	printRow(w, "identical: `cannot-tell` instead", diff.CannotTell, pair{a, b}, pair{b, a})
+	printRow(w, "identical: `improvement` instead", diff.Improvement, pair{a, b}, pair{b, a})
 }
 
-func printRow(w io.Writer, label string, pairs ...pair) {
+// printRow prints how often each design gives the verdict.
+func printRow(w io.Writer, label, verdict string, pairs ...pair) {
 	var ratios []float64
 	for _, p := range pairs {
 		for round, base := range p[0].medians {
@@ -126,8 +141,8 @@ func printRow(w io.Writer, label string, pairs ...pair) {
 	slices.Sort(ratios)
 	fmt.Fprintf(w, "| %s | ×%.2f |", label, stats.Median(ratios))
 	for _, d := range []design{{1, 1, false}, {3, 3, false}, {5, 5, false}, {3, 1, false}, {1, 1, true}} {
-		alarms, trials := d.count(pairs)
-		fmt.Fprintf(w, " %.1f%% of %d |", 100*float64(alarms)/float64(max(trials, 1)), trials)
+		found, trials := d.count(verdict, pairs)
+		fmt.Fprintf(w, " %.1f%% of %d |", 100*float64(found)/float64(max(trials, 1)), trials)
 	}
 	fmt.Fprintln(w)
 }
@@ -138,7 +153,7 @@ type design struct {
 	apart      bool // the sides need not start in the same round
 }
 
-func (d design) count(pairs []pair) (alarms, trials int) {
+func (d design) count(verdict string, pairs []pair) (found, trials int) {
 	for _, p := range pairs {
 		base, next := p[0].profiles, p[1].profiles
 		for i := range len(base) - d.base + 1 {
@@ -147,11 +162,11 @@ func (d design) count(pairs []pair) (alarms, trials int) {
 					continue
 				}
 				trials++
-				if timeline.Compare(base[i:i+d.base], next[j:j+d.next], nil).Regressed() {
-					alarms++
+				if diff.Compare(&diff.Side{Profiles: base[i : i+d.base]}, &diff.Side{Profiles: next[j : j+d.next]}, timeline.CompareOptions{}).Verdict() == verdict {
+					found++
 				}
 			}
 		}
 	}
-	return alarms, trials
+	return found, trials
 }

@@ -1,0 +1,129 @@
+package heap
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/query/stats"
+)
+
+// A LiveSet is what old collections left in the heap. That is an upper bound of what is
+// alive: a concurrent cycle keeps what dies, and what is allocated, while it runs.
+type LiveSet struct {
+	Collections  int   // the old ones; without any the rest is zero
+	First, Bytes int64 // after the first of them, and at the end
+	Trend        Trend
+	Growth       float64 // in bytes a second; zero if the Trend is empty
+}
+
+// A Trend is the course of the live set. It is empty if the old collections are too few, or too close together, to tell.
+type Trend string
+
+// The trends.
+const (
+	Flat     Trend = "flat"
+	Rising   Trend = "rising"
+	Levelled Trend = "levelled" // it rose, but not in the later half of the collections
+	Falling  Trend = "falling"
+	Uneven   Trend = "uneven" // it varies much, in no one direction
+)
+
+const (
+	fewestPoints = 4
+	mostPoints   = 256
+
+	// A smaller change is what a healthy JVM shows as it warms up, or between one cycle and the next.
+	leastChange      = 8 << 20
+	leastChangeShare = 0.1
+
+	leastAgreement = 0.75 // the share of all pairs of points that must change in the trend's direction
+)
+
+// A liveLog has a point for each old collection: the least that was in use from its end until the next one's.
+// G1 frees most of what a cycle found only in the mixed pauses after it.
+type liveLog struct {
+	collections int
+	merged      uint // each point stands for 2^merged collections
+	points      []reading
+}
+
+func (l *liveLog) add(after reading, old bool) {
+	if old {
+		if len(l.points) == mostPoints && l.collections>>l.merged == mostPoints {
+			for i := range mostPoints / 2 {
+				l.points[i] = lowest(l.points[2*i : 2*i+2])
+			}
+			l.points = l.points[:mostPoints/2]
+			l.merged++
+		}
+		if l.collections>>l.merged == len(l.points) {
+			l.points = append(l.points, after)
+		}
+		l.collections++
+	}
+	if n := len(l.points); n > 0 && after.used < l.points[n-1].used {
+		l.points[n-1] = after
+	}
+}
+
+func lowest(points []reading) reading {
+	return slices.MinFunc(points, func(a, b reading) int { return cmp.Compare(a.used, b.used) })
+}
+
+// set describes the points, given the time that all the collections span.
+func (l *liveLog) set(span time.Duration) LiveSet {
+	points := l.points
+	if len(points) == 0 {
+		return LiveSet{}
+	}
+	s := LiveSet{Collections: l.collections, First: points[0].used, Bytes: points[len(points)-1].used}
+	// A burst of old collections, as at start-up, says nothing about the time after it.
+	if len(points) < fewestPoints || points[len(points)-1].at.Sub(points[0].at) < span/4 {
+		return s
+	}
+	s.Trend, s.Growth = trendOf(points, leastChangeShare)
+	later := points[len(points)/2:]
+	if s.Trend != Flat && len(later) >= fewestPoints-1 && lowest(later).used > s.First {
+		if trend, _ := trendOf(later, leastChangeShare/2); trend == Flat {
+			s.Trend = Levelled
+		}
+	}
+	if s.Trend == Flat || s.Trend == Levelled {
+		s.Bytes = lowest(later).used // each point is an upper bound of the same amount
+	}
+	return s
+}
+
+// trendOf takes the median slope between all pairs of points, which a few odd ones do not move.
+// A change counts from the given share of the usual level.
+func trendOf(points []reading, share float64) (trend Trend, growth float64) {
+	var slopes, changes, levels []float64
+	var rises, falls float64
+	for i, a := range points {
+		levels = append(levels, float64(a.used))
+		for _, b := range points[i+1:] {
+			change := float64(b.used - a.used)
+			slopes = append(slopes, change/max(b.at.Sub(a.at).Seconds(), 1e-6))
+			changes = append(changes, max(change, -change))
+			if change > 0 {
+				rises++
+			} else if change < 0 {
+				falls++
+			}
+		}
+	}
+	median := func(values []float64) float64 { return stats.Median(slices.Sorted(slices.Values(values))) }
+	growth = median(slopes)
+	change := growth * points[len(points)-1].at.Sub(points[0].at).Seconds()
+	least, agreed := share*max(median(levels), leastChange/leastChangeShare), leastAgreement*float64(len(slopes))
+	switch {
+	case change >= least && rises >= agreed:
+		return Rising, growth
+	case -change >= least && falls >= agreed:
+		return Falling, growth
+	case median(changes) >= 2*least, max(change, -change) >= 2*least:
+		return Uneven, growth
+	}
+	return Flat, growth
+}
