@@ -83,6 +83,7 @@ func TestCollectionsOfJoinedFiles(t *testing.T) {
 				tl.JVMs[0].FileStart = want.JVMs[0].FileStart
 			}
 			want.JVMs, want.Collections = append(want.JVMs, tl.JVMs...), append(want.Collections, tl.Collections...)
+			want.Stops = append(want.Stops, tl.Stops...)
 		}
 		if got := timelineOf(t, parts...); len(got.JVMs) != len(parts) || !reflect.DeepEqual(got, &want) {
 			t.Errorf("%s: joined they have %d JVMs and %d collections, which differ from the %d apart", name, len(got.JVMs), len(got.Collections), len(want.Collections))

@@ -35,8 +35,8 @@ type JVM struct {
 	Stalls                  int
 	StallTime, LongestStall time.Duration
 
-	// PauseEvents tells why there may be no pauses: it is the setting of jdk.GCPhasePause
-	// or jdk.GarbageCollection, whichever lets more through.
+	// PauseEvents tells why there may be no pauses: it is the setting of jdk.GCPhasePause or
+	// jdk.GarbageCollection, whichever lets more through. It is [On] if there are spans.
 	PauseEvents Setting
 
 	// StopEvents tells which stops may be missing: it is the setting of jdk.SafepointBegin

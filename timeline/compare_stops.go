@@ -8,7 +8,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 )
 
-// A StopChange compares one figure of the stops or stalls. It is the zero value if a side has none to compare.
+// A StopChange compares one figure of the stops or stalls. It is the zero value if a side has no run to compare.
 type StopChange struct {
 	Outcome    Outcome
 	Regression bool
@@ -43,37 +43,70 @@ const (
 func (m *match) compareStops(c *Comparison) {
 	base, next := m.base.exposures, m.next.exposures
 	stops, stalls := func(e *exposure) *total { return &e.stops }, func(e *exposure) *total { return &e.stalls }
-	stopped := StopChange{Base: summarize(base, stops), New: summarize(next, stops)}
-	if stopped.Base.Count == 0 || stopped.New.Count == 0 {
+	was, is := summarize(base, stops), summarize(next, stops)
+	if len(base) == 0 || len(next) == 0 {
 		return
 	}
-	c.Stopped, c.LongestStops = stopped, stopped
-	c.Stopped.test(shareLevels(base, stops, runNoise), shareLevels(next, stops, runNoise), m.threshold,
-		math.Abs(stopped.New.Share-stopped.Base.Share) >= leastStopped)
-	c.LongestStops.test(longestLevels(base), longestLevels(next), m.threshold, (stopped.New.Longest-stopped.Base.Longest).Abs() >= leastLonger)
+	c.Stopped = m.compareShares(stops, runNoise, math.Abs(is.Share-was.Share) >= leastStopped)
+	c.LongestStops = StopChange{Base: was, New: is}
+	c.LongestStops.test(longestLevels(base), longestLevels(next), m.threshold, (is.Longest-was.Longest).Abs() >= leastLonger)
+	c.Stopped.allowFor(base, next, Off, Thresholded, On)
+	c.LongestStops.allowFor(base, next, Off, On) // a threshold lets the longest through
 
-	// A side that records more kinds of stop would seem to have more of them.
-	c.Stopped.Regression = c.Stopped.Regression && !recordsMore(next, base)
-	if recordsMore(base, next) && c.Stopped.Outcome == Faster {
-		c.Stopped.Outcome = Minor
+	// A change of collector trades stops for stalls, so stalls count only beyond what the stops make up for.
+	change, offset := summarize(next, stalls).Share-summarize(base, stalls).Share, is.Share-was.Share
+	if change*offset > 0 {
+		offset = 0
 	}
+	c.Stalled = m.compareShares(stalls, stallNoise, math.Abs(change)-math.Abs(offset) >= max(leastStalled, m.threshold*min(was.Share, is.Share)))
+}
 
-	c.Stalled = StopChange{Base: summarize(base, stalls), New: summarize(next, stalls)}
-	s := &c.Stalled
-	matters := math.Abs(s.New.Share-s.Base.Share) >= max(leastStalled, m.threshold*min(stopped.Base.Share, stopped.New.Share))
-	was, is := shareLevels(base, stalls, stallNoise), shareLevels(next, stalls, stallNoise)
+func (m *match) compareShares(of func(*exposure) *total, noise float64, matters bool) StopChange {
+	base, next := m.base.exposures, m.next.exposures
+	s := StopChange{Base: summarize(base, of), New: summarize(next, of)}
+	was, is := shareLevels(base, of, noise), shareLevels(next, of, noise)
 	switch {
 	case s.Base.Count == 0 && s.New.Count == 0:
 		s.Outcome = Unchanged
 	case s.Base.Count == 0:
-		s.Outcome, s.Regression = Added, matters && s.New.Count >= fewestTimes && 2*len(is) > len(next)
+		// The base must have run for long enough to have had a few at the new rate.
+		expected := float64(s.New.Count) * min(recordedIn(base)/recordedIn(next), 1)
+		s.Outcome, s.Regression = Added, matters && expected >= fewestTimes && 2*len(is) > len(next)
 	case s.New.Count == 0:
 		s.Outcome = Removed
 	default:
 		s.test(was, is, m.threshold, matters)
-		// Runs without stalls have no level, so the ratio is of the runs that have some.
+		// Runs without any have no level, so the ratio is of the runs that have some.
 		s.Regression = s.Regression && s.New.Share > s.Base.Share
 	}
+	return s
+}
+
+// allowFor discounts a change that may be only in what the sides record. The settings are
+// those that make a difference to the figure, in order; [Thresholded] otherwise counts as [On].
+func (s *StopChange) allowFor(base, next []exposure, settings ...Setting) {
+	rank := func(e exposure) int {
+		if e.setting == Thresholded && !slices.Contains(settings, Thresholded) {
+			return slices.Index(settings, On)
+		}
+		return slices.Index(settings, e.setting)
+	}
+	recordsMore := func(a, b []exposure) bool {
+		return slices.ContainsFunc(a, func(x exposure) bool {
+			return slices.ContainsFunc(b, func(y exposure) bool { return rank(y) >= 0 && rank(x) > rank(y) })
+		})
+	}
+	s.Regression = s.Regression && !recordsMore(next, base)
+	if (s.Outcome == Faster || s.Outcome == Removed) && recordsMore(base, next) {
+		s.Outcome = Minor
+	}
+}
+
+func recordedIn(runs []exposure) (nanoseconds float64) {
+	for i := range runs {
+		nanoseconds += float64(runs[i].recorded)
+	}
+	return nanoseconds
 }
 
 func (s *StopChange) test(base, next []level, threshold float64, matters bool) {
@@ -95,18 +128,17 @@ func (c *Comparison) isTradeOff() bool {
 }
 
 func summarize(runs []exposure, of func(*exposure) *total) (s StopSummary) {
-	var recorded, longest, withAny float64
+	var longest, withAny float64
 	for i := range runs {
 		t := of(&runs[i])
 		s.Count, s.Total = s.Count+t.count, saturate.Add(s.Total, t.time)
-		recorded += float64(runs[i].recorded)
 		if t.count > 0 {
 			mean, _ := t.longestMean()
 			longest, withAny = longest+mean, withAny+1
 		}
 	}
 	if s.Count > 0 {
-		s.Share, s.Longest = float64(s.Total)/recorded, toDuration(longest/withAny)
+		s.Share, s.Longest = float64(s.Total)/recordedIn(runs), toDuration(longest/withAny)
 	}
 	return s
 }
@@ -148,12 +180,4 @@ func (t *total) longestMean() (mean, variance float64) {
 		variance += math.Pow(float64(d)/mean-1, 2) / (n * (n - 1))
 	}
 	return mean, variance
-}
-
-// recordsMore reports whether some run of a has a setting that lets more stops through than one of b does.
-func recordsMore(a, b []exposure) bool {
-	rank := func(e exposure) int { return slices.Index([]Setting{Off, Thresholded, On}, e.setting) }
-	return slices.ContainsFunc(a, func(x exposure) bool {
-		return slices.ContainsFunc(b, func(y exposure) bool { return rank(y) >= 0 && rank(x) > rank(y) })
-	})
 }

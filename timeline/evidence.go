@@ -43,10 +43,11 @@ func (s *Survivors) couldTake(t, cost time.Duration) bool {
 	return max(float64(s.Copied), parts)/(1<<20)*float64(cost) >= float64(t)
 }
 
-// couldFill reports whether copying the survivors takes most of the wall time t. It seldom keeps more than a few workers busy throughout.
+// couldFill reports whether copying the survivors takes the wall time t. That is half the slowest cost for
+// one worker. Each further one helps less than the first, and beyond a few they seldom all have work.
 func (s *Survivors) couldFill(t time.Duration) bool {
-	const usefulWorkers = 3
-	return s != nil && s.couldTake(t, slowestCopyCost/2/time.Duration(min(cmp.Or(max(s.Workers, 0), usefulWorkers), usefulWorkers)))
+	const usefulWorkers = 5
+	return s != nil && s.couldTake(t, slowestCopyCost/time.Duration(1+min(cmp.Or(max(s.Workers, 0), usefulWorkers), usefulWorkers)))
 }
 
 // weighSurvivors corrects a diagnosis by how much the pause had to copy.

@@ -6,6 +6,9 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 )
 
+// AddJVM counts a run even if it has no pause or stop, so that [Compare] can tell that those of the other side are new.
+func (p *Profile) AddJVM(jvm *JVM) { p.runOf(jvm, jvm.FileStart) }
+
 // AddStop counts a stop, so that [Compare] can judge the time stopped and the longest stops.
 // Give a profile all of a recording's stops, or none.
 func (p *Profile) AddStop(s *Stop) { p.runOf(s.JVM, s.Start).stops.add(s.Start, s.Duration) }
@@ -81,8 +84,8 @@ type exposure struct {
 // exposure leaves out the given time at the start of the run. The default warm-up is
 // a number of pauses, which says nothing about other stops, so that is left in.
 func (r *run) exposure(warmUp time.Duration) (e exposure) {
-	if r.jvm == nil || len(r.jvm.Recorded) == 0 {
-		return e
+	if r.jvm == nil || len(r.jvm.Recorded) == 0 || r.pauses > 0 && r.stops.slots == nil {
+		return e // the time is not known, or the profile was not given the stops
 	}
 	var start time.Time
 	if warmUp > 0 {

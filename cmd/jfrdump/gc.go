@@ -133,18 +133,19 @@ func (o *gcOptions) showCollection(w io.Writer, r *jfrreader.Reader) error {
 	}
 	if o.asJSON {
 		list := gcjson.NewList(w, true)
-		for _, c := range found {
-			for i := range c.Pauses {
-				if err := list.Add(c, &c.Pauses[i]); err != nil {
-					return err
-				}
+		for _, f := range found {
+			for i := range f.Pauses {
+				err = cmp.Or(err, list.Add(f.Collection, &f.Pauses[i]))
+			}
+			for _, s := range f.Stops {
+				err = cmp.Or(err, list.AddStop(s))
 			}
 		}
-		return list.Close(jvms, nil)
+		return cmp.Or(err, list.Close(jvms, nil))
 	}
 	page := gcterm.NewPage(cli.Width())
-	for _, c := range found {
-		page.Collection(c, o.by == "thread")
+	for _, f := range found {
+		page.Collection(f.Collection, f.Stops, o.by == "thread")
 	}
 	return page.Write(w)
 }

@@ -14,15 +14,21 @@ func (d *description) readSettings(c *pass.Chunk) {
 		parallelEvent: timeline.Unsupported, "jdk.GCPhasePause": timeline.Unsupported, "jdk.GarbageCollection": timeline.Unsupported,
 		safepointEvent: timeline.Unsupported, operationEvent: timeline.Unsupported,
 	}
+	hasSpans := false
 	for _, t := range c.Meta.Types {
 		if _, wanted := settings[t.Modern]; wanted && t.Event {
-			settings[t.Modern] = settingOf(t.Modern, c.Settings, c.Counts[t.Index].Records > 0)
+			recorded := c.Counts[t.Index].Records > 0
+			settings[t.Modern] = settingOf(t.Modern, c.Settings, recorded)
+			hasSpans = hasSpans || recorded && t.Modern == parallelEvent
 		}
 	}
 	if c.DeclaresGC {
 		d.parallelEvents = settings[parallelEvent]
 	}
 	d.pauseEvents = slices.MaxFunc([]timeline.Setting{settings["jdk.GCPhasePause"], settings["jdk.GarbageCollection"]}, byCompleteness)
+	if hasSpans {
+		d.pauseEvents = timeline.On // as those show a pause too
+	}
 	d.stopEvents = slices.MinFunc([]timeline.Setting{settings[safepointEvent], settings[operationEvent]}, byCompleteness)
 }
 

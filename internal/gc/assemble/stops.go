@@ -137,7 +137,7 @@ func newStop(jvm *timeline.JVM, pieces []piece, bounds interval) *timeline.Stop 
 	switch atSafepoint := s.Duration - s.Reaching; {
 	case s.Reaching > atSafepoint:
 		s.Kind = timeline.SafepointStop
-	case names.CollectsGarbage(s.Operation), pause != nil && (operation == nil || s.Paused > atSafepoint/2):
+	case names.CollectsGarbage(s.Operation), pause != nil && (operation == nil || s.Paused > atSafepoint/10*9):
 		s.Kind = timeline.GCStop
 	default:
 		s.Kind = timeline.OperationStop

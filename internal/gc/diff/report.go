@@ -30,10 +30,10 @@ func Compare(base, next *Side, o timeline.CompareOptions) *Report {
 func (r *Report) Findings() []string {
 	var regressions, others []string
 	for _, f := range r.figures() {
-		switch text := f.finding(); {
+		switch text := r.finding(&f); {
 		case f.Regression:
 			regressions = append(regressions, text)
-		case text != "" && (!r.TradeOff || f.StopChange != r.Stopped): // which the headline has
+		case text != "":
 			others = append(others, text)
 		}
 	}
@@ -157,11 +157,8 @@ func (r *Report) Notes() []string {
 		notes = append(notes, "With one run a side, the noise between runs is assumed, not measured, and only large changes show. "+
 			"Give three or more interleaved runs to --base and --new.")
 	}
-	if r.BaseRuns == 0 || r.NewRuns == 0 {
-		return append(notes, "Either no collection paused the application, or jdk.GCPhasePause was not recorded. jfrdump gc says more.")
-	}
 	if r.stopSettingsDiffer() {
-		notes = append(notes, "The sides differ in which safepoints and VM operations they record, so a change in the time stopped counts only against the side that records less. "+
+		notes = append(notes, "The sides differ in which safepoints and VM operations they record, so a change in the stops counts only against the side that records less. "+
 			"Record both with the same settings.")
 	}
 	collector := func(jvm *timeline.JVM) string { return jvm.Collector }

@@ -22,6 +22,7 @@ type Input struct {
 	Profile timeline.Profile
 
 	allocation heap.Rate
+	stopped    map[string]time.Duration // by [explain.StopLabel]
 	print      fingerprint
 }
 
@@ -34,7 +35,9 @@ type fingerprint struct {
 
 // Read reads the input's recording.
 func (in *Input) Read(recording pass.Source) (err error) {
+	const mostLabels = 256 // HotSpot has about 100 operations
 	var heaps heap.Tally
+	in.stopped = make(map[string]time.Duration)
 	in.JVMs, err = assemble.Visitor{
 		Collection: func(c *timeline.Collection) error {
 			in.Profile.Add(c)
@@ -43,6 +46,9 @@ func (in *Input) Read(recording pass.Source) (err error) {
 		},
 		Stop: func(s *timeline.Stop) error {
 			in.Profile.AddStop(s)
+			if label := explain.StopLabel(s); len(in.stopped) < mostLabels || in.stopped[label] > 0 {
+				in.stopped[label] = saturate.Add(in.stopped[label], s.Duration)
+			}
 			in.print.stops++
 			in.print.stopped = saturate.Add(in.print.stopped, s.Duration)
 			return nil
@@ -56,7 +62,12 @@ func (in *Input) Read(recording pass.Source) (err error) {
 	for _, jvm := range in.JVMs {
 		_, recorded := explain.Recorded([]*timeline.JVM{jvm}, timeline.Period{})
 		in.print.start, in.print.recorded = jvm.FileStart, saturate.Add(in.print.recorded, recorded)
-		in.allocation.Add(heaps.Summary(jvm, recorded).Allocation)
+		if h := heaps.Summary(jvm, recorded); !h.IsPartial() {
+			in.allocation.Add(h.Allocation)
+		}
+		if explain.RecordsPauses(jvm) {
+			in.Profile.AddJVM(jvm)
+		}
 	}
 	return err
 }
@@ -95,6 +106,21 @@ func (s *Side) Add(in *Input) {
 
 func (s *Side) has(in *Input) bool {
 	return in.print != fingerprint{} && slices.ContainsFunc(s.inputs, func(other *Input) bool { return other.print == in.print })
+}
+
+// isLeftOut reports whether none of the side's files has GC events.
+func (s *Side) isLeftOut() bool { return len(s.WithoutGC) > 0 && len(s.inputs) == 0 }
+
+// stoppedShares returns the share of time stopped for each label.
+func (s *Side) stoppedShares() map[string]float64 {
+	_, recorded := explain.Recorded(s.JVMs, timeline.Period{})
+	shares := make(map[string]float64)
+	for _, in := range s.inputs {
+		for label, d := range in.stopped {
+			shares[label] += float64(d) / float64(max(recorded, 1))
+		}
+	}
+	return shares
 }
 
 // inputNotes names the files that do not count in full.

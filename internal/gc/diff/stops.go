@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,28 +18,54 @@ type figure struct {
 	isShare bool // rather than a length
 }
 
+const stoppedName, stalledName = "Time stopped", "Time stalled"
+
 // figures returns those that there is anything to say about.
 func (r *Report) figures() []figure {
-	all := []figure{{"Time stopped", r.Stopped, true}, {"Longest stops", r.LongestStops, false}, {"Time stalled", r.Stalled, true}}
+	all := []figure{{stoppedName, r.Stopped, true}, {"Longest stops", r.LongestStops, false}, {stalledName, r.Stalled, true}}
 	return slices.DeleteFunc(all, func(f figure) bool { return f.Base.Count == 0 && f.New.Count == 0 })
 }
 
-func (f *figure) finding() string {
-	change := map[timeline.Outcome]string{timeline.Slower: "rose", timeline.Faster: "fell"}[f.Outcome]
+func (r *Report) finding(f *figure) string {
+	change := map[timeline.Outcome]string{timeline.Slower: "rose", timeline.Added: "rose", timeline.Faster: "fell", timeline.Removed: "fell"}[f.Outcome]
 	switch {
-	case f.Outcome == timeline.Added:
+	case f.Name == stalledName && f.Outcome == timeline.Added:
 		return fmt.Sprintf("Allocation stalls are new: threads waited %s for memory, in %s.", display.Duration(f.New.Total), display.Count(f.New.Count, "stall"))
-	case f.Outcome == timeline.Removed:
+	case f.Name == stalledName && f.Outcome == timeline.Removed:
 		return fmt.Sprintf("Allocation stalls are gone: threads had waited %s for memory, in %s.", display.Duration(f.Base.Total), display.Count(f.Base.Count, "stall"))
-	case change == "":
+	case change == "", f.Name == stoppedName && r.TradeOff: // which the headline has
 		return ""
 	}
-	return fmt.Sprintf("The %s %s from %s to %s.", strings.ToLower(f.Name), change, f.format(f.Base), f.format(f.New))
+	text := fmt.Sprintf("The %s %s from %s to %s", strings.ToLower(f.Name), change, f.format(f.Base), f.format(f.New))
+	if f.Name == stoppedName {
+		text += r.mainChangeInStops(f.New.Share - f.Base.Share)
+	}
+	return text + "."
+}
+
+// mainChangeInStops ends a sentence with the kind of stop that has most of a change in their share of time, if one has.
+func (r *Report) mainChangeInStops(change float64) string {
+	was, is := r.Base.stoppedShares(), r.New.stoppedShares()
+	labels := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))
+	part := func(label string) float64 { return (is[label] - was[label]) / change }
+	slices.SortFunc(labels, func(a, b string) int { return cmp.Or(cmp.Compare(part(b), part(a)), cmp.Compare(a, b)) })
+	switch {
+	case len(labels) == 0 || !(part(labels[0]) > 0.5):
+		return ""
+	case labels[0] == string(timeline.GCStop):
+		return ", mostly in GC pauses"
+	case labels[0] == string(timeline.SafepointStop):
+		return ", mostly in reaching safepoints"
+	}
+	return ", mostly in " + labels[0] + " operations"
 }
 
 func (f *figure) format(s timeline.StopSummary) string {
 	if f.isShare {
 		return display.Percent(s.Share)
+	}
+	if s.Count == 0 {
+		return "-"
 	}
 	return display.Duration(s.Longest)
 }

@@ -20,6 +20,9 @@ type Table struct {
 
 // Tables returns the table of stops, that of pauses, and one for the phases of each kind that changed or takes the most time.
 func (r *Report) Tables() []Table {
+	if r.Base.isLeftOut() || r.New.isLeftOut() {
+		return nil
+	}
 	tables := []Table{r.stopTable(), newTable("Pause", countColumn)}
 	for i := range r.Kinds {
 		k := &r.Kinds[i]

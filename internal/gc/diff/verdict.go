@@ -41,8 +41,11 @@ func (r *Report) Verdict() string {
 
 // stopsImproved reports whether the application loses clearly less time, and its longest stops may be no worse.
 func (r *Report) stopsImproved() bool {
-	fewerStalls := r.Stalled.Outcome == timeline.Faster || r.Stalled.Outcome == timeline.Removed && r.Stalled.Base.Share >= 0.01
-	return (r.Stopped.Outcome == timeline.Faster || fewerStalls) && r.LongestStops.Low <= 1
+	fell := func(c timeline.StopChange) bool {
+		const clearlyGone = 5
+		return c.Outcome == timeline.Faster || c.Outcome == timeline.Removed && isNoticeable(c) && c.Base.Count >= clearlyGone
+	}
+	return (fell(r.Stopped) || fell(r.Stalled)) && r.LongestStops.Low <= 1
 }
 
 func isCompared(k *timeline.KindChange) bool { return k.Ratio > 0 }
@@ -82,8 +85,8 @@ func (r *Report) warning() string {
 		return inSentence(r.first(isNewAndCostly)) + " are new, but not enough to call a regression."
 	case r.Stalled.Outcome == timeline.Added:
 		return "allocation stalls are new, but not enough to call a regression."
-	case r.Stopped.Outcome == timeline.Slower:
-		return "the time stopped rose, but the new side also records more of its stops."
+	case r.stopSettingsDiffer() && (r.Stopped.Outcome == timeline.Slower || r.LongestStops.Outcome == timeline.Slower):
+		return "the stops look worse, but the new side also records more of them."
 	}
 	return ""
 }
@@ -93,6 +96,10 @@ func (r *Report) obstacle() string {
 	const hidden = " could have doubled, or not changed at all. Record for longer, or give more runs."
 	tooFew := func(k *timeline.KindChange) bool { return k.Outcome == timeline.TooFew }
 	switch {
+	case r.Base.isLeftOut():
+		return "the base side has no GC events."
+	case r.New.isLeftOut():
+		return "the new side has no GC events."
 	case r.BaseRuns == 0 && r.NewRuns == 0:
 		return "neither side has any pauses."
 	case r.BaseRuns == 0:

@@ -69,3 +69,12 @@ func TestNoiseIsNotMarkedAsTheCause(t *testing.T) {
 		t.Errorf("got %+v and %+v", rows[0].Cells, rows[1].Cells)
 	}
 }
+
+func TestAnIntervalThatHidesADoublingIsNoVerdict(t *testing.T) {
+	const ms = time.Millisecond
+	uneven := []timeline.Pause{{Kind: timeline.Young, Duration: ms}, {Kind: timeline.Young, Duration: 30 * ms}}
+	r := Compare(secondWith(20, 5*ms), secondWith(0, 0, slices.Repeat(uneven, 3)...), timeline.CompareOptions{})
+	if k := r.Kinds[0]; k.Low > 1 || k.High < 2 || r.Verdict() != CannotTell || !strings.Contains(r.Headline(), "young pauses could have doubled") {
+		t.Errorf("from %.2f to %.2f: got %s", k.Low, k.High, r.Headline())
+	}
+}

@@ -25,7 +25,7 @@ func TestOverview(t *testing.T) {
 	want := []string{
 		"OpenJDK 64-Bit Server VM 25.0.3+9-LTS, G1 collector", "22 pauses took 312 of 399 ms, or 78% of the time.", "serial-copy", "2 14",
 		"Worker 1 scanned and copied for 20.2 of 24.0 ms, while the other 3 waited (49.8 ms of Termination in all). " +
-			"It copied 12 MiB, and promoted 6.9 MiB of that. What stayed young was mostly 4.0 MiB at age 1.",
+			"It copied 12 MiB, and promoted 6.8 MiB of that. What stayed young was mostly 3.9 MiB at age 1.",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

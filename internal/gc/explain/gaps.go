@@ -71,7 +71,7 @@ func (g *gaps) notes(jvms []*timeline.JVM, window timeline.Period) []string {
 	}
 	if g.inferred > 0 {
 		notes = append(notes, fmt.Sprintf("%s had no jdk.GCPhasePause event, so the bounds come from other events. "+
-			"Without that event, the pauses of concurrent cycles can be missing altogether.", display.Count(g.inferred, "pause")))
+			"For a concurrent cycle, those may tell how long it paused but not when.", display.Count(g.inferred, "pause")))
 	}
 	for _, jvm := range jvms {
 		if note := whyNoSpans(jvm); note != "" && !slices.Contains(notes, note) {
@@ -87,9 +87,9 @@ func (g *gaps) notes(jvms []*timeline.JVM, window timeline.Period) []string {
 	return notes
 }
 
-// RecordsPauses reports whether a JVM would have recorded its pauses, as far as the recording tells.
+// RecordsPauses reports whether a JVM is known to have recorded its pauses, if it had any.
 func RecordsPauses(jvm *timeline.JVM) bool {
-	return jvm.PauseEvents != timeline.Off && jvm.PauseEvents != timeline.Unsupported
+	return jvm.PauseEvents == timeline.On || jvm.PauseEvents == timeline.Thresholded
 }
 
 func lacksGCEvents(jvms []*timeline.JVM) bool {

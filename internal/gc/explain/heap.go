@@ -16,6 +16,8 @@ type Figure struct{ Name, Text string }
 func HeapFigures(h *heap.Summary) (figures []Figure) {
 	add := func(name, text string) { figures = append(figures, Figure{name, text}) }
 	switch {
+	case h.Allocation.Known() && h.IsPartial():
+		add("Allocation", Rate(h.Allocation.PerSecond())+" in the "+display.Duration(h.Allocation.In)+" in which it could be measured")
 	case h.Allocation.Known():
 		add("Allocation", Rate(h.Allocation.PerSecond()))
 	case h.Used > 0:
@@ -41,6 +43,9 @@ func HeapFigures(h *heap.Summary) (figures []Figure) {
 
 func liveSet(live heap.LiveSet) string {
 	text, over := size(live.Bytes), display.Count(live.Collections, "old collection")
+	if !live.Exact {
+		text = "at most " + text
+	}
 	switch live.Trend {
 	case heap.Rising, heap.Falling:
 		return fmt.Sprintf("%s and %s by %s, from %s over %s", text, live.Trend, Rate(max(live.Growth, -live.Growth)), size(live.First), over)
@@ -49,7 +54,7 @@ func liveSet(live heap.LiveSet) string {
 	case heap.Flat, heap.Uneven:
 		return fmt.Sprintf("%s, and %s over %s", text, live.Trend, over)
 	}
-	return text + " after " + over + ", which show no trend yet"
+	return text + " after " + over + "; no trend can be told yet"
 }
 
 func room(h *heap.Summary) string {
@@ -62,10 +67,13 @@ func room(h *heap.Summary) string {
 		return "at least " + sharingUnit(size(max(most-h.Used, 0)), " of ", size(most))
 	}
 	parts := []string{fmt.Sprintf("%s, or %s", sharingUnit(size(free), " of ", size(most)), display.Percent(float64(free)/float64(most)))}
+	if !h.Live.Exact {
+		parts[0] = "at least " + parts[0]
+	}
 	if old, known := h.OldRoom(); known {
 		parts = append(parts, size(old)+" of that in the old generation")
 	}
-	if heap.IsNearlyFull(h.JVM, h.Live.Bytes) {
+	if h.Live.Exact && heap.IsNearlyFull(h.JVM, h.Live.Bytes) {
 		parts = append(parts, "that is little for the collector to work in")
 	}
 	return strings.Join(parts, "; ")

@@ -89,12 +89,29 @@ func (s setup) referenceAdvice() string {
 	return advice
 }
 
+// The parts of the JDK that call System.gc.
+const (
+	directBuffers = "the JDK, for direct buffers"
+	remoteObjects = "the JDK, for RMI"
+)
+
+// CallerInJDK returns words that can stand for a caller of System.gc without naming any code. They are empty unless it is a part of the JDK.
+func CallerInJDK(site string) string {
+	switch {
+	case site == directBuffers, strings.HasPrefix(site, "java.nio.Bits."):
+		return directBuffers
+	case site == remoteObjects, strings.HasPrefix(site, "sun.rmi."):
+		return remoteObjects
+	}
+	return ""
+}
+
 // explicitGCAdvice says what to do about the calls of System.gc from a site, which is empty if it is not known.
 func (s setup) explicitGCAdvice(site string) string {
-	switch {
-	case strings.HasPrefix(site, "java.nio.Bits."):
+	switch CallerInJDK(site) {
+	case directBuffers:
 		return "The JDK asks for it when direct buffers reach their limit. Raise -XX:MaxDirectMemorySize, or reuse the buffers."
-	case strings.HasPrefix(site, "sun.rmi."):
+	case remoteObjects:
 		return "RMI asks for it at intervals. Raise the properties sun.rmi.dgc.client.gcInterval and sun.rmi.dgc.server.gcInterval."
 	}
 	advice := "Remove the call of System.gc(), or ignore it with -XX:+DisableExplicitGC."
@@ -105,7 +122,7 @@ func (s setup) explicitGCAdvice(site string) string {
 		advice = "Remove the call of System.gc(), make it concurrent with -XX:+ExplicitGCInvokesConcurrent, or ignore it with -XX:+DisableExplicitGC."
 	}
 	if s.isBefore(17) {
-		advice += " From JDK 17 on, the caller is recorded."
+		advice += " The caller can also be the JDK, when direct buffers run short; from JDK 17 on it is recorded."
 	}
 	return advice
 }

@@ -175,11 +175,17 @@ func missedNote(jvms []*timeline.JVM) string {
 // Headline gives the share of time paused in a sentence. The time stopped
 // comes before it if that differs, and any allocation stalls after it.
 func (o *Overview) Headline() string {
-	sentences := []string{o.pauseHeadline(), o.Stalls.headline()}
+	sentences := []string{o.pauseHeadline()}
 	if o.StopsDiffer() {
 		sentences = slices.Insert(sentences, 0, o.stopHeadline())
 	}
-	return strings.TrimSpace(strings.Join(sentences, " "))
+	if o.Stalls.Count > 0 {
+		sentences = append(sentences, o.Stalls.headline())
+	}
+	if o.InPauses < o.Pauses.Total || o.Stops.Stopped < o.Stops.Total || o.Stalls.Stalled < o.Stalls.Total {
+		sentences = append(sentences, "The sums end at the window's edges; below, each counts in full.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func (o *Overview) pauseHeadline() string {
@@ -192,9 +198,5 @@ func (o *Overview) pauseHeadline() string {
 	default:
 		return "No pauses in " + display.Duration(o.Recorded) + "."
 	}
-	text := fmt.Sprintf("%s took %s, or %s of the time.", display.Count(o.Pauses.Count, "pause"), partOf(o.InPauses, o.Recorded), display.Percent(o.Paused))
-	if o.InPauses != o.Pauses.Total {
-		text += " The figures below also count their " + display.Duration(o.Pauses.Total-o.InPauses) + " outside the window."
-	}
-	return text
+	return fmt.Sprintf("%s took %s, or %s of the time.", display.Count(o.Pauses.Count, "pause"), partOf(o.InPauses, o.Recorded), display.Percent(o.Paused))
 }

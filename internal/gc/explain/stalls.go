@@ -56,11 +56,8 @@ func (t *stallTally) result(top int, heaps []heap.Summary) Stalls {
 	return s
 }
 
-// headline describes the stalls, which neither pauses nor stops include. It is empty if there were none.
+// headline describes the stalls, which neither pauses nor stops include.
 func (s *Stalls) headline() string {
-	if s.Count == 0 {
-		return ""
-	}
 	return fmt.Sprintf("Threads also waited %s for memory, in %s of up to %s.",
 		display.Duration(s.Stalled), display.Count(s.Count, "allocation stall"), display.Duration(s.Max))
 }

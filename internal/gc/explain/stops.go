@@ -10,6 +10,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/pauses"
 	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -139,6 +140,17 @@ func StopPurpose(s *timeline.Stop) string {
 	return fmt.Sprintf("GC(%d) (%s)", s.GCID, s.Cause)
 }
 
+// StopAround describes the stop that a pause lies in, if the application stood still for clearly longer than the pause.
+func StopAround(p *timeline.Pause, stops []*timeline.Stop) (sentence, advice string) {
+	for _, s := range stops {
+		if pauses.LiesIn(p, s) && s.Duration-s.Paused >= max(s.Paused/10, time.Millisecond) {
+			sentence, advice = JudgeStop(s)
+			return "It is part of a stop of " + display.Duration(s.Duration) + ". " + sentence, advice
+		}
+	}
+	return "", ""
+}
+
 // JudgeStop says what happened in a stop, and what to look at next. There is no advice for a GC pause, which has its own.
 func JudgeStop(s *timeline.Stop) (sentence, advice string) {
 	switch s.Kind {
@@ -186,13 +198,15 @@ func (s setup) operationAdvice(stop *timeline.Stop) string {
 	switch name := stop.Operation; {
 	case name == "JFROldObject":
 		return "The recorder stops the application to find the paths to leaked objects. Record without path-to-gc-roots if that takes too long."
-	case strings.HasPrefix(name, "JFR"), strings.HasPrefix(stop.Thread, "JFR "), name == "ClassLoaderStatsOperation":
+	case strings.HasPrefix(name, "JFR"), strings.HasPrefix(stop.Thread, "JFR "):
 		return "The recorder itself does this, mostly as a chunk begins or ends. It does not happen without a recording."
 	case name == "ThreadDump", name == "PrintThreads", name == "FindDeadlocks", strings.HasSuffix(name, "StackTraces"):
 		return "Something reads the threads' stacks, which takes longer the more threads there are" + census(s.Threads) +
 			" and the deeper they are. Do it less often, or for fewer threads or frames."
 	case name == "HeapDumper", name == "GC_HeapInspection", name == "HeapWalkOperation", name == "HeapIterateOperation":
 		return "A tool walked the whole heap, for a dump or a histogram. Find out which, and whether it has to."
+	case name == "ClassLoaderStatsOperation":
+		return "The recorder, as a chunk begins or ends, or jcmd counted each loader's classes. That takes longer the more there are" + census(s.Classes) + "."
 	case name == "RedefineClasses":
 		return "An agent changed loaded classes, as the recorder also does when it starts. Have it change fewer, or at start-up."
 	case strings.HasSuffix(name, "RevokeBias"):

@@ -205,8 +205,8 @@ func (v *Verdict) unknown(jvm setup, p *timeline.Pause) {
 		}
 		v.Sentence += "."
 		v.Advice = "See with jfrdump phases whether this step is always as long."
-	case len(p.Spans) == 0 && p.Survivors != nil && p.Survivors.Copied >= 0:
-		v.Sentence = "The " + size(p.Survivors.Copied) + " that had to be copied are too little to explain the pause, and no event times the rest."
+	case len(p.Spans) == 0 && p.Survivors != nil:
+		v.Sentence = "No event times the work, and copying this much is usually quicker." + survivors(p.Survivors)
 	case len(p.Spans) == 0 && len(p.Levels) == 0:
 		v.Sentence = "Nothing was recorded inside this pause."
 	case len(p.Spans) == 0 && v.Culprit.Time >= p.Duration/10:

@@ -15,6 +15,7 @@ import (
 // A Summary describes the heap of one JVM.
 type Summary struct {
 	JVM                   *timeline.JVM
+	Recorded              time.Duration
 	Allocation, Promotion Rate
 	Used                  int64 // after the last collection; 0 if not recorded
 	Live                  LiveSet
@@ -41,6 +42,9 @@ func (r Rate) PerSecond() float64 {
 func (r *Rate) Add(other Rate) {
 	r.Bytes, r.In = saturate.Add(r.Bytes, other.Bytes), saturate.Add(r.In, other.In)
 }
+
+// IsPartial reports whether the allocation was measured in less than half of the time, so that it may be a burst.
+func (s *Summary) IsPartial() bool { return s.Allocation.In < s.Recorded/2 }
 
 // Room returns what the live set leaves of the largest heap, if both are known.
 func (s *Summary) Room() (bytes int64, known bool) {
@@ -90,8 +94,9 @@ type history struct {
 
 // A reading is the heap in use at one time.
 type reading struct {
-	at   time.Time
-	used int64
+	at    time.Time
+	used  int64
+	exact bool // a full pause left it, so none of it is garbage
 }
 
 // Add counts a collection. Those of one JVM must come in order of their end.
@@ -103,7 +108,7 @@ func (t *Tally) Add(c *timeline.Collection) {
 	if h.first.IsZero() {
 		h.first = c.Start
 	}
-	after := reading{c.Start.Add(c.Duration), c.HeapAfter}
+	after := reading{c.Start.Add(c.Duration), c.HeapAfter, hasPause(c, timeline.Full)}
 	if after.at.Before(h.last.at) {
 		return
 	}
@@ -160,16 +165,17 @@ func recordedBetween(jvm *timeline.JVM, from, to time.Time) bool {
 	return !to.Before(from) && i < len(jvm.Recorded) && !from.Before(jvm.Recorded[i].Start)
 }
 
+func hasPause(c *timeline.Collection, kind timeline.Kind) bool {
+	return slices.ContainsFunc(c.Pauses, func(p timeline.Pause) bool { return p.Kind == kind })
+}
+
 // collectsOld reports whether c found out what is alive in the whole heap.
 func collectsOld(c *timeline.Collection) bool {
-	has := func(kind timeline.Kind) bool {
-		return slices.ContainsFunc(c.Pauses, func(p timeline.Pause) bool { return p.Kind == kind })
-	}
 	switch collector, scope := names.Collection(c.Name); {
-	case has(timeline.Full):
+	case hasPause(c, timeline.Full), hasPause(c, timeline.Remark):
 		return true
 	case collector == names.G1, collector == names.CMS:
-		return has(timeline.Remark) // which an abandoned cycle lacks
+		return len(c.Pauses) > 1 // an abandoned cycle has fewer
 	default:
 		return scope == names.Concurrent && !names.CollectsOnlyYoung(c.Name) &&
 			!slices.ContainsFunc(c.Pauses, func(p timeline.Pause) bool { return names.CollectsOnlyYoung(p.Name) })
@@ -180,15 +186,15 @@ func collectsOld(c *timeline.Collection) bool {
 func (t *Tally) Summary(jvm *timeline.JVM, recorded time.Duration) Summary {
 	h := t.historyOf(jvm)
 	collecting := h.last.at.Sub(h.first)
-	s := Summary{JVM: jvm, Promotion: h.promotion, Used: h.last.used, Live: h.live.set(collecting)}
+	s := Summary{JVM: jvm, Recorded: recorded, Promotion: h.promotion, Used: h.last.used, Live: h.live.set(collecting)}
 	// If cycles follow each other closely, the gaps between them say little about the rest.
-	if h.allocation.In >= collecting/4 {
+	if h.allocation.In >= min(collecting, recorded)/4 {
 		s.Allocation = h.allocation
 	}
 	// The heap's growth is exact between pauses. The threads also saw the time before the first and after the last, and that of the cycles.
 	inCycles := jvm.Collector == names.ZGC || jvm.Collector == names.Shenandoah
-	if (inCycles || s.Allocation.In < recorded/2) && h.byThreads.Known() && h.byThreads.Bytes >= s.Allocation.Bytes {
-		s.Allocation = h.byThreads
+	if (inCycles || s.IsPartial()) && h.byThreads.In > s.Allocation.In {
+		s.Allocation = Rate{max(h.byThreads.Bytes, h.allocation.Bytes), h.byThreads.In}
 	}
 	return s
 }

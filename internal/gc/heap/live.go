@@ -8,13 +8,16 @@ import (
 	"github.com/jfrkit/jfrkit/internal/query/stats"
 )
 
-// A LiveSet is what old collections left in the heap. That is an upper bound of what is
-// alive: a concurrent cycle keeps what dies, and what is allocated, while it runs.
+// A LiveSet is what old collections left in the heap.
 type LiveSet struct {
 	Collections  int   // the old ones; without any the rest is zero
 	First, Bytes int64 // after the first of them, and at the end
-	Trend        Trend
-	Growth       float64 // in bytes a second; zero if the Trend is empty
+	// Exact is set if a full pause measured Bytes. Otherwise it is an upper bound: a concurrent
+	// cycle keeps what dies or is allocated while it runs, and regions with little garbage.
+	Exact bool
+
+	Trend  Trend
+	Growth float64 // in bytes a second; zero if the Trend is empty
 }
 
 // A Trend is the course of the live set. It is empty if the old collections are too few, or too close together, to tell.
@@ -63,6 +66,7 @@ func (l *liveLog) add(after reading, old bool) {
 		l.collections++
 	}
 	if n := len(l.points); n > 0 && after.used < l.points[n-1].used {
+		after.exact = after.exact || l.points[n-1].exact
 		l.points[n-1] = after
 	}
 }
@@ -77,9 +81,10 @@ func (l *liveLog) set(span time.Duration) LiveSet {
 	if len(points) == 0 {
 		return LiveSet{}
 	}
-	s := LiveSet{Collections: l.collections, First: points[0].used, Bytes: points[len(points)-1].used}
+	last := points[len(points)-1]
+	s := LiveSet{Collections: l.collections, First: points[0].used, Bytes: last.used, Exact: last.exact}
 	// A burst of old collections, as at start-up, says nothing about the time after it.
-	if len(points) < fewestPoints || points[len(points)-1].at.Sub(points[0].at) < span/4 {
+	if len(points) < fewestPoints || last.at.Sub(points[0].at) < span/4 {
 		return s
 	}
 	s.Trend, s.Growth = trendOf(points, leastChangeShare)
@@ -90,7 +95,8 @@ func (l *liveLog) set(span time.Duration) LiveSet {
 		}
 	}
 	if s.Trend == Flat || s.Trend == Levelled {
-		s.Bytes = lowest(later).used // each point is an upper bound of the same amount
+		least := lowest(later) // each point is an upper bound of the same amount
+		s.Bytes, s.Exact = least.used, least.exact
 	}
 	return s
 }

@@ -4,6 +4,7 @@ package pauses
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
@@ -72,24 +73,43 @@ func Period(w *filter.Window, jvms []*timeline.JVM) (p timeline.Period) {
 	return p
 }
 
+// LiesIn reports whether a pause is part of a stop of its JVM.
+func LiesIn(p *timeline.Pause, s *timeline.Stop) bool {
+	return !p.Start.Before(s.Start) && p.Start.Sub(s.Start) <= s.Duration-p.Duration
+}
+
+// A Found is a collection with the stops that its pauses lie in.
+type Found struct {
+	*timeline.Collection
+	Stops []*timeline.Stop
+}
+
 // FindCollections returns the collections in the window that have the given ID, of which
 // a joined file can have several, and the recording's JVMs. To find none is an error.
-func FindCollections(recording pass.Source, w *filter.Window, id uint32) (found []*timeline.Collection, jvms []*timeline.JVM, err error) {
+func FindCollections(recording pass.Source, w *filter.Window, id uint32) (found []Found, jvms []*timeline.JVM, err error) {
 	const mostMatches = 100
 	lowest, highest := uint32(math.MaxUint32), uint32(0)
-	jvms, err = assemble.Walk(recording, func(c *timeline.Collection) error {
+	addStop := func(s *timeline.Stop) error { // which comes after the collections that it has pauses of
+		for i := range found {
+			if f := &found[i]; f.JVM == s.JVM && s.Paused > 0 && slices.ContainsFunc(f.Pauses, func(p timeline.Pause) bool { return LiesIn(&p, s) }) {
+				f.Stops = append(f.Stops, s)
+			}
+		}
+		return nil
+	}
+	jvms, err = assemble.Visitor{Stop: addStop, Collection: func(c *timeline.Collection) error {
 		if !w.Overlaps(c.JVM.FileStart, c.Start, c.Duration) {
 			return nil
 		}
 		lowest, highest = min(lowest, c.GCID), max(highest, c.GCID)
 		if c.GCID == id {
-			found = append(found, c)
+			found = append(found, Found{Collection: c})
 		}
 		if len(found) > mostMatches {
 			return fmt.Errorf("more than %d collections have the ID %d; choose among them with --from and --to", mostMatches, id)
 		}
 		return nil
-	})
+	}}.Walk(recording)
 	if err != nil || len(found) > 0 {
 		return found, jvms, err
 	}

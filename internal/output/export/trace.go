@@ -16,7 +16,7 @@ import (
 )
 
 // A Trace writes pauses in the Chrome trace format: a process for each JVM,
-// with a track for its stops, one for its pauses and one for each worker.
+// with a track for its pauses and one for each worker, and its cycles, stops and stalls beside them.
 type Trace struct {
 	// ForTerminal has characters that could steer a terminal written as escapes.
 	ForTerminal bool
@@ -38,8 +38,8 @@ type Trace struct {
 	ends     []time.Duration // of the slices that enclose the next one
 }
 
-// The thread IDs of the tracks. Viewers take 0 for the idle process, so the stops have one beyond the workers'.
-const pauseTrack, firstWorkerTrack, stopTrack = 1, 2, 999_999
+// The thread IDs of the tracks.
+const pauseTrack, firstWorkerTrack = 1, 2
 
 // NewTrace returns a trace that is written to w as recordings are added.
 func NewTrace(w io.Writer, o *Options) *Trace { return &Trace{w: w, options: o} }
@@ -142,7 +142,7 @@ func (t *Trace) addCycle(c *timeline.Collection) {
 	}
 }
 
-// addAsync writes a stretch of time that can overlap others without nesting, as concurrent cycles and stalls do.
+// addAsync writes a stretch of time that belongs to no track, and so can overlap others without nesting.
 func (t *Trace) addAsync(category, name string, start, end time.Duration, args ...any) {
 	t.asyncs++
 	t.slices++
@@ -169,30 +169,10 @@ func (t *Trace) addStop(s *timeline.Stop) error {
 		return nil
 	}
 	t.enter(s.JVM, s.Start)
-	t.nameTrack(stopTrack)
-	t.slices++
-	t.begin("X", "Stop "+explain.StopLabel(s), stopTrack, s.Start.Sub(t.zero))
-	t.pending = appendMicros(append(t.pending, `,"dur":`...), s.Duration)
-	t.end("kind", string(s.Kind), "for", explain.StopPurpose(s), "thread", s.Thread,
+	start := max(s.Start.Sub(t.zero), 0)
+	t.addAsync("stop", "Stop "+explain.StopLabel(s), start, start+s.Duration, "kind", string(s.Kind), "for", explain.StopPurpose(s), "thread", s.Thread,
 		"reachingNs", int64(s.Reaching), "pausedNs", int64(s.Paused), "startTime", s.Start.Format(time.RFC3339Nano))
 	return t.flushIfFull()
-}
-
-// nameTrack names a track of the current process, and gives it its place, unless that has been done.
-func (t *Trace) nameTrack(track int64) {
-	if t.tracks[track] {
-		return
-	}
-	t.tracks[track] = true
-	name, place := "Worker "+strconv.FormatInt(track-firstWorkerTrack, 10), track
-	switch track {
-	case stopTrack:
-		name, place = "Stops", 0
-	case pauseTrack:
-		name = "Pauses"
-	}
-	t.metadata("thread_name", track, "name", name)
-	t.metadata("thread_sort_index", track, "sort_index", place)
 }
 
 func (t *Trace) addPause(c *timeline.Collection, p *timeline.Pause) error {
@@ -237,7 +217,15 @@ func (t *Trace) addPause(c *timeline.Collection, p *timeline.Pause) error {
 // that outlasts the one it starts in, so such a slice is cut to fit.
 func (t *Trace) beginSlice(c *timeline.Collection, p *timeline.Pause, track int64, s *timeline.Span) {
 	t.enter(c.JVM, c.Start)
-	t.nameTrack(track)
+	if !t.tracks[track] {
+		t.tracks[track] = true
+		name := "Pauses"
+		if track != pauseTrack {
+			name = "Worker " + strconv.Itoa(s.Worker)
+		}
+		t.metadata("thread_name", track, "name", name)
+		t.metadata("thread_sort_index", track, "sort_index", track)
+	}
 	start := p.Start.Sub(t.zero) + s.Offset
 	start, end := max(start, 0), max(start+s.Duration, 0)
 	for len(t.ends) > 0 && t.ends[len(t.ends)-1] <= start {

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jfrkit/jfrkit/internal/output/export"
 	"github.com/jfrkit/jfrkit/internal/testing/exporttest"
@@ -17,10 +19,10 @@ import (
 )
 
 type traceEvent struct {
-	Ph, Name string
-	PID, TID int
-	TS, Dur  float64
-	Args     map[string]any
+	Ph, Name, Cat string
+	PID, TID      int
+	TS, Dur       float64
+	Args          map[string]any
 }
 
 func nanos(micros float64) int64 { return int64(math.Round(micros * 1000)) }
@@ -77,6 +79,20 @@ func TestTraceHasEverySpan(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s: the slices are %v, but the events %v", name, got, want)
+		}
+	}
+}
+
+func TestTraceHasStopsAndStalls(t *testing.T) {
+	for name, want := range map[string]string{"jdk25-g1-safepoint": "9 stops of 5.94s, 0 stalls", "jdk25-zgc-steady": "9 stops of 0s, 8 stalls"} {
+		counts, stopped := make(map[string]int), 0.0
+		for _, e := range exportTrace(t, readtest.File(t, testenv.Recording(name+".jfr.gz")), exporttest.Options(t)) {
+			if counts[e.Ph+e.Cat]++; e.Cat == "stop" {
+				stopped += map[string]float64{"b": -e.TS, "e": e.TS}[e.Ph]
+			}
+		}
+		if got := fmt.Sprintf("%d stops of %v, %d stalls", counts["bstop"], time.Duration(nanos(stopped)).Round(10*time.Millisecond), counts["bstall"]); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
 }

@@ -48,21 +48,19 @@ func WriteLongest(w io.Writer, o *explain.Overview) (err error) {
 	return cmp.Or(err, list.Close(o.JVMs, o))
 }
 
-// Close ends the document with the JVMs. Unless o is nil, it also writes the stops, the stalls and the summary.
+// Close ends the document with the stops, the stalls and the JVMs, and with the summary unless o is nil.
 func (l *List) Close(jvms []*timeline.JVM, o *explain.Overview) error {
 	for _, jvm := range jvms {
 		l.number(jvm)
 	}
 	described := describeJVMs(l.jvms)
-	fmt.Fprint(l.w, l.opening, "\n]")
-	var err error
 	if o != nil {
 		for i := range o.Heaps {
 			described[l.number(o.Heaps[i].JVM)].Heap = describeHeap(&o.Heaps[i])
 		}
-		err = cmp.Or(l.stops.writeTo(l.w, "stops"), l.stalls.writeTo(l.w, "stalls"))
 	}
-	err = cmp.Or(err, write(l.w, ",\n\"jvms\":", described))
+	fmt.Fprint(l.w, l.opening, "\n]")
+	err := cmp.Or(l.stops.writeTo(l.w, "stops"), l.stalls.writeTo(l.w, "stalls"), write(l.w, ",\n\"jvms\":", described))
 	if o != nil {
 		err = cmp.Or(err, write(l.w, ",\n\"summary\":", summary{
 			o.Pauses, o.Recorded, o.InPauses, o.Paused, o.Stops.Stopped, o.Stops.Share, o.Stalls.Stalled, o.Kinds, o.Reasons,
@@ -104,22 +102,24 @@ func describeJVMs(jvms []*timeline.JVM) []jvm {
 }
 
 type heapUse struct {
-	Allocation     *float64   `json:"allocationBytesPerSecond,omitempty"`
-	Promotion      *float64   `json:"promotionBytesPerSecond,omitempty"`
-	Used           int64      `json:"usedBytes,omitzero"`
-	OldCollections int        `json:"oldCollections,omitzero"`
-	FirstLive      int64      `json:"firstLiveBytes,omitzero"`
-	Live           int64      `json:"liveBytes,omitzero"`
-	Trend          heap.Trend `json:"liveTrend,omitzero"`
-	Growth         *float64   `json:"liveBytesPerSecond,omitempty"`
-	Room           *int64     `json:"roomBytes,omitempty"`
-	OldRoom        *int64     `json:"oldRoomBytes,omitempty"`
+	Allocation     *float64      `json:"allocationBytesPerSecond,omitempty"`
+	AllocationTime time.Duration `json:"allocationMeasuredNs,omitzero"`
+	Promotion      *float64      `json:"promotionBytesPerSecond,omitempty"`
+	Used           int64         `json:"usedBytes,omitzero"`
+	OldCollections int           `json:"oldCollections,omitzero"`
+	FirstLive      int64         `json:"firstLiveBytes,omitzero"`
+	Live           int64         `json:"liveBytes,omitzero"`
+	Exact          *bool         `json:"liveIsExact,omitempty"`
+	Trend          heap.Trend    `json:"liveTrend,omitzero"`
+	Growth         *float64      `json:"liveBytesPerSecond,omitempty"`
+	Room           *int64        `json:"roomBytes,omitempty"`
+	OldRoom        *int64        `json:"oldRoomBytes,omitempty"`
 }
 
 func describeHeap(h *heap.Summary) heapUse {
 	return heapUse{
-		perSecond(h.Allocation), perSecond(h.Promotion), h.Used, h.Live.Collections, h.Live.First, h.Live.Bytes,
-		h.Live.Trend, ifKnown(math.Round(h.Live.Growth), h.Live.Trend != ""), ifKnown(h.Room()), ifKnown(h.OldRoom()),
+		perSecond(h.Allocation), h.Allocation.In, perSecond(h.Promotion), h.Used, h.Live.Collections, h.Live.First, h.Live.Bytes,
+		ifKnown(h.Live.Exact, h.Live.Collections > 0), h.Live.Trend, ifKnown(math.Round(h.Live.Growth), h.Live.Trend != ""), ifKnown(h.Room()), ifKnown(h.OldRoom()),
 	}
 }
 

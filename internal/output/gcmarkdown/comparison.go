@@ -22,12 +22,13 @@ func WriteComparison(w io.Writer, r *diff.Report) error {
 	fmt.Fprintf(&b, "### GC pauses\n\n**%s**\n", escape(r.Headline()))
 	paragraphs("", r.Findings()...)
 	fmt.Fprintf(&b, "\n- Base: %s\n- New: %s\n", escape(r.Base.Describe()), escape(r.New.Describe()))
-	for _, t := range r.Tables() {
+	tables := r.Tables()
+	for _, t := range tables {
 		b.WriteByte('\n')
 		_ = tabular.WriteMarkdown(&b, &t.Table) // a Builder does not fail
 		paragraphs("", t.Footnotes...)
 	}
-	if len(r.Kinds) > 0 {
+	if len(tables) > 0 {
 		paragraphs("", r.Legend())
 	}
 	paragraphs("> ", r.Notes()...)

@@ -19,6 +19,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/internal/testing/gctest"
+	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -248,5 +249,18 @@ func TestTypicalPauses(t *testing.T) {
 		if base, next := got[0].Sides[0], got[0].Sides[1]; base.Label != "young" || next.Label != test.label || len(base.Detail.Spans) == 0 || len(next.Detail.Spans) == 0 {
 			t.Errorf("%s: the pair is %s with %d spans and %s with %d", test.next, base.Label, len(base.Detail.Spans), next.Label, len(next.Detail.Spans))
 		}
+	}
+}
+
+func TestAPageNamesNoCaller(t *testing.T) {
+	c := &timeline.Collection{JVM: new(timeline.JVM), Cause: "System.gc()", Caller: "secret.Class.method:1", Pauses: []timeline.Pause{{Kind: timeline.Full}}}
+	r := New(new(filter.Window))
+	r.Add(c, &c.Pauses[0])
+	r.Add(c, &c.Pauses[0])
+	var page strings.Builder
+	testenv.Must(t, r.Write(&page, Source{}))
+	said := page.String() + newTypical(&timeline.PauseSummary{Collection: c, Typical: &c.Pauses[0]}).Sentence
+	if !strings.Contains(said, "System.gc()") || strings.Contains(said, "secret") {
+		t.Error("want the cause without its caller")
 	}
 }

@@ -47,13 +47,13 @@ func summarize(serial int, c *timeline.Collection, p *timeline.Pause) *summary {
 	}
 }
 
-// withoutCaller returns c, or a copy without the caller of System.gc. A page holds nothing from a stack trace.
+// withoutCaller returns c, or a copy that does not name the method that called System.gc. A page holds nothing from a stack trace.
 func withoutCaller(c *timeline.Collection) *timeline.Collection {
 	if c.Caller == "" {
 		return c
 	}
 	stripped := *c
-	stripped.Caller = ""
+	stripped.Caller = explain.CallerInJDK(c.Caller)
 	return &stripped
 }
 

@@ -13,8 +13,8 @@ import (
 const mostRows = 500
 
 // Collection draws c with each of its pauses: verdict, swimlanes and tables.
-// A lane is a thread if byThread is set, and otherwise a worker.
-func (p *Page) Collection(c *timeline.Collection, byThread bool) {
+// The stops are those that they lie in. A lane is a thread if byThread is set, and otherwise a worker.
+func (p *Page) Collection(c *timeline.Collection, stops []*timeline.Stop, byThread bool) {
 	start := c.JVM.FileStart
 	title := fmt.Sprintf("GC(%d) %s", c.GCID, c.Name)
 	if c.Name == "" && c.JVM.Collector != "" {
@@ -50,6 +50,12 @@ func (p *Page) Collection(c *timeline.Collection, byThread bool) {
 		p.Paragraph("", heading+": "+string(v.Reason))
 		p.Paragraph("  ", v.Sentence)
 		p.Paragraph("  Next: ", v.Advice)
+		if sentence, advice := explain.StopAround(pause, stops); sentence != "" {
+			p.Paragraph("  ", sentence)
+			if advice != "" {
+				p.Paragraph("  Next: ", advice)
+			}
+		}
 		p.swimlanes(pause, byThread)
 		p.phases(pause)
 		p.steps(pause)

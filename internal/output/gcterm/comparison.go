@@ -11,14 +11,15 @@ func (p *Page) Comparison(r *diff.Report) {
 	for _, finding := range r.Findings() {
 		p.Paragraph("  ", finding)
 	}
-	for _, t := range r.Tables() {
+	tables := r.Tables()
+	for _, t := range tables {
 		p.Gap()
 		p.Table(&t.Table)
 		for _, footnote := range t.Footnotes {
 			p.Paragraph("", footnote)
 		}
 	}
-	if len(r.Kinds) > 0 {
+	if len(tables) > 0 {
 		p.Gap()
 		p.Paragraph("", r.Legend())
 	}

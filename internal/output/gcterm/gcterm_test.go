@@ -35,7 +35,7 @@ func drawsCleanly(t *testing.T, name string, tl *timeline.Timeline, width int) {
 	page.Overview(overview)
 	page.Tree(tree.Tree(tl.JVMs, timeline.Period{}), true)
 	for i, worst := range overview.Worst {
-		page.Collection(worst.Collection, i%2 == 0)
+		page.Collection(worst.Collection, nil, i%2 == 0)
 	}
 	for line := range strings.SplitSeq(textOf(t, page), "\n") {
 		if runewidth.StringWidth(line) > width || display.Printable(line) != line || strings.Contains(line, "NaN") || strings.Contains(line, "%!") {

@@ -1,9 +1,9 @@
 package gclog_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -15,20 +15,21 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
+func readLog(t *testing.T, path string) string {
+	t.Helper()
+	text := testenv.ReadFile(t, path)
+	if strings.HasSuffix(path, ".gz") {
+		r, err := gzip.NewReader(bytes.NewReader(text))
+		testenv.Must(t, err)
+		text, err = io.ReadAll(r)
+		testenv.Must(t, err)
+	}
+	return string(text)
+}
+
 func parse(t *testing.T, path string) gclog.Log {
 	t.Helper()
-	f, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer f.Close()
-	var r io.Reader = f
-	if strings.HasSuffix(path, ".gz") {
-		if r, err = gzip.NewReader(f); err != nil {
-			t.Fatal(err)
-		}
-	}
-	log, err := gclog.Parse(r)
+	log, err := gclog.Parse(strings.NewReader(readLog(t, path)))
 	if err != nil {
 		t.Fatal(err)
 	}
