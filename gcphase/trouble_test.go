@@ -130,7 +130,10 @@ func TestCPUStarved(t *testing.T) {
 		var busy, paused, cpu, wall time.Duration
 		for _, gc := range decode(t, recording) {
 			for _, p := range gc.Pauses {
-				busy, paused = busy+p.Diagnose().Work, paused+p.Duration
+				d := p.Diagnose()
+				if busy, paused = busy+d.Work, paused+p.Duration; (d.Reason == timeline.CPUStarved) != (test.scenario == CPUStarved) {
+					t.Errorf("%s: GC(%d) is %s", test.scenario, gc.GCID, d.Reason)
+				}
 			}
 		}
 		for _, e := range jdkEvents(t, recording, "GCCPUTime") {

@@ -27,7 +27,7 @@ type StopSummary struct {
 	Longest time.Duration // the mean of each run's three longest
 }
 
-// What it takes for a change in the stops to count. docs/comparing.md has the measurements behind the noise.
+// What it takes for a change in the stops to count. docs/comparing.md has the false alarms that result.
 const (
 	stopAlarms = falseAlarms / 3 // for each of the three figures
 
@@ -124,7 +124,8 @@ func (c *Comparison) isTradeOff() bool {
 	const noWorse = 1 + longestNoise
 	lengthened := slices.ContainsFunc(c.Kinds, func(k KindChange) bool { return k.Outcome == Slower })
 	multiplied := slices.ContainsFunc(c.Kinds, func(k KindChange) bool { return k.Regression && k.Outcome != Slower })
-	return lengthened && !multiplied && c.Stopped.Outcome == Faster && c.LongestStops.Ratio <= noWorse && !c.Stalled.Regression
+	return lengthened && !multiplied && c.Stopped.Outcome == Faster && c.LongestStops.Ratio <= noWorse &&
+		!c.LongestStops.Regression && !c.Stalled.Regression
 }
 
 func summarize(runs []exposure, of func(*exposure) *total) (s StopSummary) {

@@ -22,16 +22,24 @@ import (
 func TestAbsurdEventsGiveSoundCollections(t *testing.T) {
 	spans := 0
 	for seed := range uint64(3000) {
-		var tally explain.Tally
+		tally := explain.Tally{Top: 1}
 		var tree explain.TreeTally
-		jvms, err := assemble.WalkRandom(rand.New(rand.NewPCG(seed, 0)), func(c *timeline.Collection) error {
+		ends := make(map[*timeline.JVM]time.Time)
+		checkStop := func(s *timeline.Stop) error {
+			if s.Reaching < 0 || s.Paused < 0 || s.Reaching > s.Duration-s.Paused || s.Start.Before(ends[s.JVM]) {
+				t.Fatalf("seed %d: %+v after a stop until %v", seed, s, ends[s.JVM])
+			}
+			ends[s.JVM] = s.Start.Add(s.Duration)
+			return tally.Visitor().Stop(s)
+		}
+		jvms, err := assemble.WalkRandom(rand.New(rand.NewPCG(seed, 0)), assemble.Visitor{Stop: checkStop, Collection: func(c *timeline.Collection) error {
 			spans += gctest.Check(t, c)
 			for i := range c.Pauses {
 				tally.Add(c, &c.Pauses[i])
 				tree.Add(&c.Pauses[i])
 			}
 			return nil
-		})
+		}})
 		testenv.Must(t, err)
 		if o := tally.Overview(jvms); o.Pauses.Total < 0 || !(o.Paused >= 0 && o.Paused <= 1) {
 			t.Fatalf("seed %d: paused for %v, a share of %v", seed, o.Pauses.Total, o.Paused)

@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,11 +77,10 @@ func (r *partReader) setFlag(flag string, v wire.Value) {
 func (r *partReader) arguments(t *wire.Type) pass.Handler {
 	arguments := value.Compile(t, "jvmArguments")
 	return pass.OneByOne(func(p int) {
-		for argument := range strings.FieldsSeq(r.ShortText(r.Get(arguments, p))) {
-			for prefix, setting := range map[string]string{"-XX:+": "true", "-XX:-": "false"} {
-				if flag, ok := strings.CutPrefix(argument, prefix); ok && names.IsCollectorFlag(flag) && r.part.flags[flag] == "" {
-					r.part.flags[flag] = setting
-				}
+		for _, argument := range slices.Backward(strings.Fields(r.ShortText(r.Get(arguments, p)))) { // as the last one holds
+			option, _ := strings.CutPrefix(argument, "-XX:")
+			if flag := strings.TrimLeft(option, "+-"); flag != option && names.IsCollectorFlag(flag) && r.part.flags[flag] == "" {
+				r.part.flags[flag] = strconv.FormatBool(option[0] == '+')
 			}
 		}
 	})

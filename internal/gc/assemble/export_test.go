@@ -9,9 +9,9 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// WalkRandom is [Walk] over three random parts of one or two JVMs.
-func WalkRandom(r *rand.Rand, visit func(*timeline.Collection) error) ([]*timeline.JVM, error) {
-	a := newAssembler(Visitor{Collection: visit})
+// WalkRandom is [Visitor.Walk] over three random parts of one or two JVMs.
+func WalkRandom(r *rand.Rand, v Visitor) ([]*timeline.JVM, error) {
+	a := newAssembler(v)
 	for range 3 {
 		if err := a.add(randomPart(r)); err != nil {
 			return nil, err
@@ -49,6 +49,12 @@ func randomPart(r *rand.Rand) *part {
 			p.addStep(id, when(), r.IntN(3), p.addText(oneOf("GC Pause", "Notify PhantomReferences", "Pause Remark")), 0)
 		case 3:
 			p.addWorkItem(id, when(), p.addText("ObjCopy"), 0, r.Uint32N(3), number())
+		case 4:
+			p.pieces = append(p.pieces, piece{interval: when(), role: role(r.IntN(4)), safepoint: r.Int64N(3)})
+		case 5:
+			d := p.note(id, when())
+			d.cpu = append(d.cpu, cpuTime{when().Start, time.Duration(max(number(), 0)), time.Duration(max(number(), 0)), math.MaxInt64})
+			d.copied = amount{true, r.Int64N(1 << 56)}
 		default:
 			name := oneOf("ExtRootScan", "ScanHR", "ObjCopy", "ObjCopy", "Termination", "Termination", "OptObjCopy", "MergeRS", "DU: Thread Roots")
 			p.addSpan(id, when(), workerNumber(uint64(number()%3)), p.addText(name), 0)
