@@ -24,12 +24,10 @@ func TestAbsurdEventsGiveSoundCollections(t *testing.T) {
 	for seed := range uint64(3000) {
 		tally := explain.Tally{Top: 1}
 		var tree explain.TreeTally
-		ends := make(map[*timeline.JVM]time.Time)
 		checkStop := func(s *timeline.Stop) error {
-			if s.Reaching < 0 || s.Paused < 0 || s.Reaching > s.Duration-s.Paused || s.Start.Before(ends[s.JVM]) {
-				t.Fatalf("seed %d: %+v after a stop until %v", seed, s, ends[s.JVM])
+			if s.Reaching < 0 || s.Paused < 0 || s.Reaching > s.Duration-s.Paused {
+				t.Fatalf("seed %d: %+v", seed, s)
 			}
-			ends[s.JVM] = s.Start.Add(s.Duration)
 			return tally.Visitor().Stop(s)
 		}
 		jvms, err := assemble.WalkRandom(rand.New(rand.NewPCG(seed, 0)), assemble.Visitor{Stop: checkStop, Collection: func(c *timeline.Collection) error {

@@ -85,6 +85,11 @@ type plottedTable struct {
 	Rows []plottedRow
 }
 
+// HasPlots reports whether any row has a distribution. The figures about all stops have none.
+func (t plottedTable) HasPlots() bool {
+	return slices.ContainsFunc(t.Rows, func(r plottedRow) bool { return len(r.Strips) > 0 })
+}
+
 type plottedRow struct {
 	Cells  []string
 	Change *timeline.Change
