@@ -33,7 +33,7 @@ func HeapFigures(h *heap.Summary) (figures []Figure) {
 	case live.Collections > 0:
 		add("Live set", liveSet(live))
 	case h.Used > 0:
-		add("Live set", "at most "+size(h.Used)+"; no old collection ran to tell what of that is garbage")
+		add("Live set", "at most "+size(h.Used)+"; no old collection shows how much of that is garbage")
 	}
 	if text := room(h); text != "" {
 		add("Room", text)
