@@ -207,7 +207,7 @@ func (a *assembler) release(drafts []*draft) error {
 			c.Caller = a.calls.during(d.time.Start)
 		}
 		if a.visitor.Stop != nil {
-			a.stops.addPauses(c)
+			a.stops.addPauses(c, d)
 		}
 		if err := a.visitor.Collection(c); err != nil {
 			return err

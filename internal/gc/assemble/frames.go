@@ -91,6 +91,7 @@ func (b *builder) inferFrames(d *draft, spans []span, known []frame) []frame {
 		}
 	}
 	if len(frames) == 0 {
+		d.unplaced = true
 		return d.statedFrames()
 	}
 	slices.SortStableFunc(frames, func(a, b frame) int { return cmp.Compare(a.Start, b.Start) })

@@ -112,6 +112,7 @@ type draft struct {
 
 	g1Type        string
 	failed        bool
+	unplaced      bool // the lengths of its pauses are known, but not their times
 	before, after heapSummary
 	steps         []step
 	runs          []run

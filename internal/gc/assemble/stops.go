@@ -62,25 +62,40 @@ const heldPieces = 1 << 14
 
 // A stopQueue joins the pieces of one JVM into stops.
 type stopQueue struct {
-	pieces []piece
-	kept   int // the number that the last release left
+	pieces   []piece
+	unplaced []unplacedPause
+	kept     int // the number that the last release left
 }
 
-func (q *stopQueue) addPauses(c *timeline.Collection) {
+func (q *stopQueue) addPauses(c *timeline.Collection, d *draft) {
 	for i := range c.Pauses {
-		p := &c.Pauses[i]
-		q.pieces = append(q.pieces, piece{interval: newInterval(p.Start.UnixNano(), p.Duration), role: pausing, gcID: c.GCID, name: c.Cause})
+		p := piece{interval: newInterval(c.Pauses[i].Start.UnixNano(), c.Pauses[i].Duration), role: pausing, gcID: c.GCID, name: c.Cause}
+		if d.unplaced {
+			q.unplaced = append(q.unplaced, unplacedPause{p, d.time})
+		} else {
+			q.pieces = append(q.pieces, p)
+		}
 	}
 }
 
 // isFull reports whether a release is due. Waiting until the queue has doubled keeps the cost of sorting low.
-func (q *stopQueue) isFull() bool { return len(q.pieces) > 2*max(q.kept, heldPieces) }
+func (q *stopQueue) isFull() bool {
+	return len(q.pieces)+len(q.unplaced) > 2*max(q.kept, heldPieces)
+}
+
+func (q *stopQueue) sort() {
+	slices.SortStableFunc(q.pieces, func(a, b piece) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.role, b.role)) })
+}
 
 // release visits the stops, other than those of the latest pieces. It also holds back
 // any that is near one of the awaited times, in which a pause may still be added.
 func (q *stopQueue) release(jvm *timeline.JVM, latest int, awaited []interval, visit func(*timeline.Stop) error) error {
+	q.sort()
+	if len(q.unplaced) > 0 {
+		q.pieces, q.unplaced = place(q.unplaced, q.pieces), nil
+		q.sort()
+	}
 	rest, kept := q.pieces, q.pieces[:0]
-	slices.SortStableFunc(rest, func(a, b piece) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.role, b.role)) })
 	awaitedUntil := int64(math.MinInt64)
 	for len(rest) > 0 {
 		n, bounds := firstStop(rest)

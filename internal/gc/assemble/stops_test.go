@@ -33,6 +33,11 @@ func pause(start, duration, gcID int) string {
 	return event("GCPhasePause", start, duration, fmt.Sprintf(`"gcId":%d,"name":"GC Pause"`, gcID))
 }
 
+// cycle is a concurrent cycle of 100 ms that has no events but its own, with a longest pause of 800 µs.
+func cycle(sum int) string {
+	return event("GarbageCollection", 0, 100_000, fmt.Sprintf(`"gcId":5,"name":"G1Old","sumOfPauses":"%dus","longestPause":"800us"`, sum))
+}
+
 func TestStops(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"all three parts", reach(0, 100, 1) + operate(150, 900, 1, "G1CollectForAllocation") + pause(200, 800, 7), "gc 1.05ms 100µs 800µs 7;"},
@@ -42,6 +47,10 @@ func TestStops(t *testing.T) {
 		{"two safepoints in a row", reach(0, 10, 1) + operate(10, 90, 1, "A") + reach(100, 10, 2) + operate(110, 90, 2, "B"), "vm-operation 100µs 10µs 0s 0;vm-operation 100µs 10µs 0s 0;"},
 		{"a young and a full pause", operate(0, 1000, 1, "GenCollectForAllocation") + pause(10, 200, 1) + pause(220, 700, 2), "gc 1ms 0s 900µs 2;"},
 		{"a heap dump that collects first", operate(0, 9000, 1, "HeapDumper") + pause(10, 1000, 3), "vm-operation 9ms 0s 1ms 3;"},
+		{"a stated pause, and another where it is guessed to be", cycle(800) + pause(100, 300, 6), "gc 300µs 0s 300µs 6;gc 800µs 0s 800µs 5;"},
+		{"stated pauses behind a long one", cycle(900) + pause(100, 70000, 6), "gc 70ms 0s 70ms 6;gc 800µs 0s 800µs 5;gc 100µs 0s 100µs 5;"},
+		{"stated pauses and their operations", cycle(900) + operate(20000, 110, 1, "CMS_Initial_Mark") + operate(70000, 810, 2, "CMS_Final_Remark"), "gc 110µs 0s 100µs 5;gc 810µs 0s 800µs 5;"},
+		{"a stated pause and a later cycle's operation", cycle(800) + operate(200000, 900, 1, "G1PauseRemark"), "gc 800µs 0s 800µs 5;gc 900µs 0s 0s 0;"},
 		{"a handshake", operate(0, 9000, 0, "HandshakeAllThreads"), ""},
 	} {
 		got := ""
