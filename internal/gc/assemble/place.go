@@ -1,7 +1,6 @@
 package assemble
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/jfrkit/jfrkit/internal/gc/names"
@@ -42,8 +41,8 @@ func stopsAndVacancies(pieces []piece) (stops, vacant []interval) {
 	for len(pieces) > 0 {
 		n, bounds := firstStop(pieces)
 		_, operation := timeIn(pieces[:n], operating)
-		paused := slices.ContainsFunc(pieces[:n], func(p piece) bool { return p.role == pausing })
-		if !paused && operation != nil && names.CollectsGarbage(operation.name) {
+		_, pause := timeIn(pieces[:n], pausing)
+		if pause == nil && operation != nil && names.CollectsGarbage(operation.name) {
 			vacant = append(vacant, operation.interval)
 		}
 		stops, pieces = append(stops, bounds), pieces[n:]
