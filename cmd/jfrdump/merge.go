@@ -3,7 +3,7 @@ package main
 import "github.com/spf13/cobra"
 
 func newMergeCommand(in *inputs) *cobra.Command {
-	return rewriting(in, nil, &cobra.Command{
+	return rewriting(in, &cobra.Command{
 		Use:   "merge FILE... -o OUT",
 		Short: "Join recordings of different JVMs and profilers into one",
 		Long: `Join recordings of different JVMs and profilers, in the order given.

@@ -13,7 +13,7 @@ import (
 )
 
 func newRepairCommand(in *inputs) *cobra.Command {
-	return rewriting(in, nil, &cobra.Command{
+	return rewriting(in, &cobra.Command{
 		Use:   "repair FILE -o OUT",
 		Short: "Write all that can be recovered as a file that the JDK reads",
 		Long: `Write all that can be recovered from a killed, cut, damaged or joined recording
@@ -25,35 +25,48 @@ still written, and the exit code is 3.`,
 	})
 }
 
-// rewriting completes a command that copies its inputs through filter, which may be nil.
-func rewriting(in *inputs, filter *rewrite.Filter, cmd *cobra.Command) *cobra.Command {
+// rewriting completes a command that copies its inputs to the file that -o names.
+func rewriting(in *inputs, cmd *cobra.Command) *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", cli.OutputUsage)
 	cmd.GroupID = groupFiles
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		switch {
-		case *output == "":
+		if *output == "" {
 			return errors.New("name the file to write with -o")
-		case cli.IsTerminal(*output):
-			return errors.New("standard output is a terminal; redirect it, or name a file with -o")
 		}
-		cli.CollectSooner(25)
-		var totals rewrite.Totals
-		err := cli.WriteCompressed(*output, args, func(w io.Writer) (err error) {
-			rw := rewrite.New(w, filter)
-			for _, name := range args {
-				if err := in.read(name, func(r *jfrreader.Reader) error { return rw.Add(r) }); err != nil {
-					return err
-				}
-			}
-			totals, err = rw.Finish()
-			return err
-		})
-		if err == nil {
-			noteTotals(*output, totals, filter != nil)
-		}
-		return err
+		return rewriteTo(*output, replacing(args), in, args, nil)
 	}
 	return cmd
+}
+
+// An outputFunc calls write to fill the named file.
+type outputFunc func(name string, write func(io.Writer) error) error
+
+// replacing returns the way to write an output that may replace any file but the inputs.
+func replacing(inputs []string) outputFunc {
+	return func(name string, write func(io.Writer) error) error { return cli.WriteCompressed(name, inputs, write) }
+}
+
+// rewriteTo copies recordings to output through filter, which may be nil.
+func rewriteTo(output string, create outputFunc, in *inputs, files []string, filter *rewrite.Filter) error {
+	if cli.IsTerminal(output) {
+		return errors.New("standard output is a terminal; redirect it, or name a file with -o")
+	}
+	cli.CollectSooner(25)
+	var totals rewrite.Totals
+	err := create(output, func(w io.Writer) (err error) {
+		rw := rewrite.New(w, filter)
+		for _, name := range files {
+			if err := in.read(name, func(r *jfrreader.Reader) error { return rw.Add(r) }); err != nil {
+				return err
+			}
+		}
+		totals, err = rw.Finish()
+		return err
+	})
+	if err == nil {
+		noteTotals(output, totals, filter != nil)
+	}
+	return err
 }
 
 func noteTotals(output string, t rewrite.Totals, filtered bool) {

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -10,9 +13,11 @@ import (
 
 func newScrubCommand(in *inputs) *cobra.Command {
 	filter := new(rewrite.Filter)
-	cmd := rewriting(in, filter, &cobra.Command{
-		Use:   "scrub FILE -o OUT",
-		Short: "Drop events or secrets from a recording",
+	var output string
+	cmd := &cobra.Command{
+		Use:     "scrub FILE {OUT | -o OUT}",
+		GroupID: groupFiles,
+		Short:   "Drop events or secrets from a recording",
 		Long: `Drop events or secrets from a recording. Threads, stacks and strings that only
 dropped events used are gone from the bytes too.
 
@@ -21,12 +26,35 @@ stays only if it passes every one of them.
 
 --secrets covers where the JVM records its configuration, and the messages of
 exceptions. It does not cover file paths, host names, thread and class names,
-or the application's own events. Drop those by type or by thread.`,
-		Example: `  jfrdump scrub --secrets app.jfr -o shared.jfr
+or the application's own events. Drop those by type or by thread.
+
+OUT as a second argument must not exist, so that a glob which matches two
+recordings destroys neither. -o replaces a file.`,
+		Example: `  jfrdump scrub --secrets app.jfr shared.jfr
   jfrdump scrub --exclude-events 'Socket*,File*' --exclude-threads 'billing-*' app.jfr -o shared.jfr
   jfrdump scrub --include-categories GC --from 10s --to 40s app.jfr -o pauses.jfr`,
-		Args:    oneFile,
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case output != "" || len(args) == 0:
+				return oneFile(cmd, args)
+			case len(args) == 1:
+				return errors.New("name the file to write: scrub FILE OUT for a new one, or scrub FILE -o OUT")
+			case len(args) > 2:
+				return fmt.Errorf("want one recording and the file to write, but got %d names (see %s --help)", len(args), cmd.CommandPath())
+			}
+			return nil
+		},
 		PreRunE: func(*cobra.Command, []string) error { return filter.Window.Check() },
+		RunE: func(_ *cobra.Command, args []string) error {
+			if output != "" {
+				return rewriteTo(output, replacing(args), in, args, filter)
+			}
+			err := rewriteTo(args[1], cli.WriteNew, in, args[:1], filter)
+			if errors.Is(err, cli.ErrExists) {
+				return fmt.Errorf("%w; choose another name, or replace it with -o", err)
+			}
+			return err
+		},
 		PostRun: func(_ *cobra.Command, args []string) {
 			if filter.Empty() {
 				cli.Note(program, "no filter was given, so every event was kept; --secrets drops the environment and arguments")
@@ -35,7 +63,8 @@ or the application's own events. Drop those by type or by thread.`,
 				cli.Note(program, cli.DisplayName(args[0])+": "+pattern+" matches no event")
 			}
 		},
-	})
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", cli.OutputUsage)
 	addScrubFlags(cmd.Flags(), filter)
 	return cmd
 }

@@ -46,7 +46,7 @@ func WriteFile(name string, inputs []string, write func(io.Writer) error) error 
 		}
 	}
 
-	temp := filepath.Join(filepath.Dir(target), ".jfrkit-"+rand.Text()[:10]+".tmp")
+	temp := tempName(filepath.Dir(target))
 	remove := func() { _ = os.Remove(temp) } // the error that led here is the one to report
 	defer OnInterrupt(remove)()
 	mode := fs.FileMode(0o666)
@@ -75,21 +75,33 @@ const OutputUsage = "the `file` to write, compressed if it ends in .gz or .zst; 
 
 // WriteCompressed is [WriteFile], but compresses if the name ends in .gz or .zst.
 func WriteCompressed(name string, inputs []string, write func(io.Writer) error) error {
-	return WriteFile(name, inputs, func(w io.Writer) error {
-		switch strings.ToLower(filepath.Ext(name)) {
-		case ".gz":
-			zw := gzip.NewWriter(w)
-			return closeAfter(zw, write(zw))
-		case ".zst":
-			zw, err := zstd.NewWriter(w)
-			if err != nil {
-				return err
-			}
-			return closeAfter(zw, write(zw))
-		}
-		return write(w)
-	})
+	return WriteFile(name, inputs, func(w io.Writer) error { return compress(w, name, write) })
 }
+
+// compressors has the compression that each ending of an output's name asks for.
+var compressors = map[string]func(io.Writer) (io.WriteCloser, error){
+	".gz":  func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil },
+	".zst": func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) },
+}
+
+// Compresses reports whether an output of this name is compressed.
+func Compresses(name string) bool { return compressors[strings.ToLower(filepath.Ext(name))] != nil }
+
+// compress passes what write writes to w, compressed as the name of the output asks.
+func compress(w io.Writer, name string, write func(io.Writer) error) error {
+	newWriter := compressors[strings.ToLower(filepath.Ext(name))]
+	if newWriter == nil {
+		return write(w)
+	}
+	zw, err := newWriter(w)
+	if err != nil {
+		return err
+	}
+	return closeAfter(zw, write(zw))
+}
+
+// tempName returns a new name in dir. It is hidden, so that reading dir as a recording skips it.
+func tempName(dir string) string { return filepath.Join(dir, ".jfrkit-"+rand.Text()[:10]+".tmp") }
 
 // writeDevice writes to a pipe or a device, which renaming would destroy.
 func writeDevice(name string, write func(io.Writer) error) error {
