@@ -56,7 +56,8 @@ unreadable input; 3 damaged input, and the result is partial.`
 	root.AddCommand(
 		newGCCommand(in), newPhasesCommand(in), newCompareCommand(in), newReportCommand(in),
 		newSummaryCommand(in), newPrintCommand(in), newMetadataCommand(in), newExportCommand(in),
-		newRepairCommand(in), newMergeCommand(in), newScrubCommand(in), newCheckCommand(in))
+		newRepairCommand(in), newMergeCommand(in), newScrubCommand(in), newCheckCommand(in),
+		newConfigureCommand())
 	return root
 }
 

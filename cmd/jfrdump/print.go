@@ -12,17 +12,22 @@ import (
 
 func newPrintCommand(in *inputs) *cobra.Command {
 	o := render.Options{StackDepth: 5}
-	var asJSON, asLines bool
+	var asJSON, asLines, asXML bool
 	cmd := &cobra.Command{
 		Use:     "print FILE",
 		GroupID: groupContent,
 		Short:   "Print events as text or JSON",
 		Long: `Print events as text or JSON, ordered by their end within each chunk.
---events, --categories, --stack-depth and --json mean what they do in the JDK's jfr print.`,
+--events, --categories, --stack-depth, --exact and --json mean what they do in the JDK's jfr print.`,
 		Example: `  jfrdump print --events GCPhasePause,GarbageCollection app.jfr
   jfrdump print --categories GC --from 10s --to 12s app.jfr
   jfrdump print --jsonl --events ExecutionSample --stack-depth 1 app.jfr | jq .values.sampledThread.javaName`,
-		Args: oneFile,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if asXML {
+				return errors.New("print has no --xml; --json gives the same values, and the JDK's jfr print --xml gives XML")
+			}
+			return oneFile(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case asJSON && asLines:
@@ -52,5 +57,8 @@ func newPrintCommand(in *inputs) *cobra.Command {
 	flags.Var((*stackDepth)(&o.StackDepth), "stack-depth", "frames to show of each stack trace, or all")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON document, as jfr print --json of JDK 25 does")
 	flags.BoolVar(&asLines, "jsonl", false, "print JSON, one event on each line")
+	flags.BoolVar(&o.Exact, "exact", false, "print numbers, timespans and timestamps in full precision, as JSON always has them")
+	flags.BoolVar(&asXML, "xml", false, "")
+	flags.Lookup("xml").Hidden = true
 	return cmd
 }

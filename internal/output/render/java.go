@@ -143,20 +143,26 @@ func appendFraction(dst []byte, nanos uint32) []byte {
 	return append(dst, '.', a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2])
 }
 
-// appendISODuration writes PT1H2M3.5S. A recorded timespan can exceed a time.Duration.
+// splitTimespan returns a timespan in two parts of the same sign, since it can exceed a time.Duration.
+func splitTimespan(clock *wire.Clock, v int64, unit wire.Unit) (seconds, nanos int64) {
+	if unit == wire.Ticks {
+		v = clock.Span(v)
+		return v / 1e9, v % 1e9
+	}
+	perSecond := 1e9 / int64(unit)
+	return v / perSecond, v % perSecond * int64(unit)
+}
+
+// appendISODuration writes PT1H2M3.5S.
 func appendISODuration(dst []byte, clock *wire.Clock, v int64, unit wire.Unit) []byte {
 	var seconds, nanos int64
-	switch {
-	case v == wire.NotAvailable:
+	switch v {
+	case wire.NotAvailable:
 		seconds = v
-	case v == wire.Forever:
+	case wire.Forever:
 		seconds, nanos = v, 999999999
-	case unit == wire.Ticks:
-		v = clock.Span(v)
-		seconds, nanos = v/1e9, v%1e9
 	default:
-		perSecond := 1e9 / int64(unit)
-		seconds, nanos = v/perSecond, v%perSecond*int64(unit)
+		seconds, nanos = splitTimespan(clock, v, unit)
 	}
 	dst = append(dst, "PT"...)
 	if seconds >= 60 || seconds <= -60 {

@@ -23,6 +23,7 @@ const (
 // Options say which events to print, and how.
 type Options struct {
 	Format     Format
+	Exact      bool // text is not rounded; JSON never is
 	StackDepth int
 	Types      filter.Types
 	Window     filter.Window
@@ -42,7 +43,7 @@ func Events(w io.Writer, recording pass.Source, o *Options) (printed int, err er
 	printers := make([]printer, min(runtime.GOMAXPROCS(0), mostPrinters))
 	for i := range printers {
 		if o.Format == Text {
-			printers[i] = &textPrinter{stackDepth: o.StackDepth}
+			printers[i] = &textPrinter{stackDepth: o.StackDepth, exact: o.Exact}
 		} else {
 			printers[i] = newJSONPrinter(o)
 		}

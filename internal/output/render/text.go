@@ -13,6 +13,7 @@ import (
 type textPrinter struct {
 	walk
 	stackDepth int
+	exact      bool
 	zone       *time.Location
 	methods    constantCache
 }
@@ -41,7 +42,7 @@ func (p *textPrinter) appendStruct(dst []byte, v wire.Value, depth int) []byte {
 
 func (p *textPrinter) appendValue(dst []byte, v wire.Value, depth int) []byte {
 	f := v.Field
-	if !p.within(dst) || !p.Available(v) {
+	if !p.within(dst) || !p.Available(v) && (!p.exact || !isIntTime(v)) {
 		return append(dst, notAvailable...)
 	}
 	if !f.Array && f.Type.Kind != wire.Struct {

@@ -31,6 +31,9 @@ func (p *textPrinter) appendFloat(dst []byte, f *wire.Field, x float64) []byte {
 	if math.IsInf(x, 1) {
 		return append(dst, "Infinity"...)
 	}
+	if p.exact {
+		return appendExactFloat(dst, x, f.Type.Kind, p.UnitOf(f))
+	}
 	if text, ok := tabular.Quantity(x, p.UnitOf(f)); ok {
 		return append(dst, text...)
 	}
@@ -40,9 +43,15 @@ func (p *textPrinter) appendFloat(dst []byte, f *wire.Field, x float64) []byte {
 func (p *textPrinter) appendInteger(dst []byte, f *wire.Field, n int64) []byte {
 	switch {
 	case f.Time == wire.Timestamp:
-		return p.Clock.Time(n, f.Unit).In(p.zone).AppendFormat(dst, "2006-01-02 15:04:05.000000 Z07:00")
+		layout := "2006-01-02 15:04:05.000000 Z07:00"
+		if p.exact {
+			layout = "2006-01-02 15:04:05.000000000 Z07:00"
+		}
+		return p.Clock.Time(n, f.Unit).In(p.zone).AppendFormat(dst, layout)
 	case f.Time == wire.Timespan && n == wire.Forever:
 		return append(dst, "Forever"...)
+	case f.Time == wire.Timespan && p.exact:
+		return appendExactTimespan(dst, &p.Clock, n, f.Unit)
 	case f.Time == wire.Timespan:
 		return append(dst, display.Duration(p.Clock.Duration(n, f.Unit))...)
 	}
@@ -53,9 +62,16 @@ func (p *textPrinter) appendInteger(dst []byte, f *wire.Field, n int64) []byte {
 	if unit == table.Address {
 		return append(dst, display.Address(uint64(n))...)
 	}
+	if p.exact {
+		return appendExactInteger(dst, f, n, unit)
+	}
 	if text, ok := tabular.Quantity(x, unit); ok {
 		return append(dst, text...)
 	}
+	return appendDigits(dst, f, n)
+}
+
+func appendDigits(dst []byte, f *wire.Field, n int64) []byte {
 	if f.Unsigned {
 		return strconv.AppendUint(dst, uint64(n), 10)
 	}
