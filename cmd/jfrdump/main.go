@@ -1,6 +1,6 @@
 // Jfrdump shows what is in a JDK Flight Recorder file, why its garbage
 // collection pauses were slow, and whether they got worse.
-// It also repairs, merges, scrubs, checks and exports recordings.
+// It also repairs, merges, splits, scrubs, checks and exports recordings.
 //
 // Run jfrdump --help for the commands.
 package main
@@ -57,7 +57,7 @@ unreadable input; 3 damaged input, and the result is partial.`
 		newGCCommand(in), newPhasesCommand(in), newCompareCommand(in), newReportCommand(in),
 		newSummaryCommand(in), newPrintCommand(in), newMetadataCommand(in), newExportCommand(in),
 		newRepairCommand(in), newMergeCommand(in), newScrubCommand(in), newCheckCommand(in),
-		newConfigureCommand())
+		newAssembleCommand(in), newDisassembleCommand(in), newConfigureCommand())
 	return root
 }
 

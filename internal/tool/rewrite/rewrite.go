@@ -59,6 +59,15 @@ func (rw *Rewriter) Add(recording pass.Source) error {
 	return pass.Run(recording, pass.Consumer{Width: 2, Read: rw.read})
 }
 
+// AddChunk appends one chunk.
+func (rw *Rewriter) AddChunk(c *pass.Chunk) error {
+	write, err := rw.read(c)
+	if err != nil {
+		return err
+	}
+	return write()
+}
+
 // read makes the selection for a chunk, and returns what writes it.
 func (rw *Rewriter) read(c *pass.Chunk) (pass.Merge, error) {
 	s := rw.selections.Get().(*selection)
