@@ -33,10 +33,21 @@ func (x *exporter) trace() error {
 		}
 		return t.Finish()
 	})
-	if err == nil && t.Slices() == 0 {
-		x.noteEmpty("GC pauses")
+	if err != nil {
+		return err
 	}
-	return err
+	notes := t.Notes()
+	for _, note := range notes {
+		cli.Note(program, note)
+	}
+	switch {
+	case t.Slices() > 0 || len(notes) > 0:
+	case x.options.Types.Empty():
+		x.noteEmpty("GC pauses")
+	default:
+		x.noteEmpty("events")
+	}
+	return nil
 }
 
 func (x *exporter) pprof() error {

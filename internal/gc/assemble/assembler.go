@@ -38,19 +38,25 @@ func newAssembler(v Visitor) *assembler {
 	return &assembler{visitor: v, builder: builder{lendsSpans: v.BorrowsSpans}, pending: make(map[uint32]*draft)}
 }
 
-// add takes the next part of the file. It returns the error of a visit.
-func (a *assembler) add(p *part) error {
+// add takes the next chunk of the file, and the part that was read from it. It returns the error of a visit.
+func (a *assembler) add(c *pass.Chunk, p *part) error {
 	p.endRun()
 	s := a.streamOf(p)
 	s.extend(p)
-	if !p.DeclaresGC && len(p.pieces) == 0 && len(p.stalls) == 0 {
-		return nil
-	}
-	if s != a.current {
+	hasEvents := p.DeclaresGC || len(p.pieces) > 0 || len(p.stalls) > 0
+	if hasEvents && s != a.current {
 		if err := a.flush(); err != nil {
 			return err
 		}
 		a.current, s.hasEvents = s, true
+	}
+	if a.visitor.Chunk != nil {
+		if err := a.visitor.Chunk(c, s.jvm); err != nil {
+			return err
+		}
+	}
+	if !hasEvents {
+		return nil
 	}
 	if err := a.visitStalls(p.stalls); err != nil {
 		return err

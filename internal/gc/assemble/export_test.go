@@ -13,7 +13,7 @@ import (
 func WalkRandom(r *rand.Rand, v Visitor) ([]*timeline.JVM, error) {
 	a := newAssembler(v)
 	for range 3 {
-		if err := a.add(randomPart(r)); err != nil {
+		if err := a.add(nil, randomPart(r)); err != nil {
 			return nil, err
 		}
 	}

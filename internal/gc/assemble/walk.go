@@ -18,6 +18,10 @@ type Visitor struct {
 	Stall      func(*timeline.Stall) error
 	Allocation func(Allocation)
 
+	// Chunk, unless nil, takes each chunk with the JVM that wrote it, before anything in the chunk is visited.
+	// It also takes those of profilers, which can come between the chunks of one JVM.
+	Chunk func(*pass.Chunk, *timeline.JVM) error
+
 	// BorrowsSpans is for a visitor that keeps few of the spans, which are most of what a pass allocates.
 	// The Spans of a pause are then valid only during the call. To keep them, replace them with a clone.
 	BorrowsSpans bool
@@ -47,7 +51,7 @@ func (a *assembler) walk(recording pass.Source, others []pass.Consumer) ([]*time
 		Read: func(c *pass.Chunk) (pass.Merge, error) {
 			p := readPart(c, &a.visitor)
 			return func() error {
-				err := a.add(p)
+				err := a.add(c, p)
 				merging = err != nil
 				return err
 			}, nil

@@ -1,7 +1,7 @@
 // Package export turns recordings into the formats of other tools, in one pass.
 //
 // [Tables] flattens events and pauses into typed rows, which [CSV] and the
-// subpackage parquet store. [Trace] draws pauses for Perfetto, and the
+// subpackage parquet store. [Trace] draws pauses and events for Perfetto, and the
 // subpackage pprof writes profiles. docs/exporting.md is the manual.
 package export
 

@@ -17,6 +17,7 @@ import (
 
 // A Trace writes pauses in the Chrome trace format: a process for each JVM,
 // with a track for its pauses and one for each worker, and its cycles, stops and stalls beside them.
+// Other event types are drawn only if the options name them, on the tracks of their threads.
 type Trace struct {
 	// ForTerminal has characters that could steer a terminal written as escapes.
 	ForTerminal bool
@@ -27,15 +28,24 @@ type Trace struct {
 	written bool // the opening of the document
 
 	processes, asyncs, slices int
+	events                    eventTracks
+	omissions                 omissions
 
 	// Of the current recording.
 	name     string
 	origin   time.Time       // from which the window counts
 	selected map[string]bool // event types
-	jvm      *timeline.JVM
-	zero     time.Time       // the JVM's time zero: a JSON number cannot hold nanoseconds since 1970
-	tracks   map[int64]bool  // that have been named
+	process                  // the current one
+	entered  map[*timeline.JVM]process
 	ends     []time.Duration // of the slices that enclose the next one
+}
+
+// A process is a JVM in the trace.
+type process struct {
+	jvm    *timeline.JVM
+	number int
+	zero   time.Time      // its time zero: a JSON number cannot hold nanoseconds since 1970
+	tracks map[int64]bool // those of pauses and workers that have been named
 }
 
 // The thread IDs of the tracks.
@@ -44,13 +54,16 @@ const pauseTrack, firstWorkerTrack = 1, 2
 // NewTrace returns a trace that is written to w as recordings are added.
 func NewTrace(w io.Writer, o *Options) *Trace { return &Trace{w: w, options: o} }
 
-// Slices returns the number of stops, stalls, pauses, phases and cycles so far.
+// Slices returns the number of things drawn so far.
 func (t *Trace) Slices() int { return t.slices }
 
-// Add writes the collections, stops and stalls of a recording.
+// Add writes the collections, stops and stalls of a recording, and its other selected events.
 func (t *Trace) Add(recording pass.Source, name string) error {
 	t.name, t.selected = string([]rune(name)), make(map[string]bool)
 	visitor := assemble.Visitor{Collection: t.addCollection, Stop: t.addStop, Stall: t.addStall, BorrowsSpans: true}
+	if !t.options.Types.Empty() {
+		visitor.Chunk, t.entered = t.addEvents, make(map[*timeline.JVM]process)
+	}
 	_, err := visitor.Walk(recording, t.options.consumers(func(c *pass.Chunk) error {
 		t.origin = time.Unix(0, c.Origin)
 		for _, typ := range c.Meta.Types {
@@ -107,18 +120,27 @@ func (t *Trace) flushIfFull() error {
 	return t.flush("")
 }
 
-// enter makes a JVM the current process, given the start of something that happened in it. All of a JVM comes together.
+// enter makes a JVM the current process, given the start of something that happened in it.
+// Collections come one JVM after another. Only events make it necessary to return to an earlier process.
 func (t *Trace) enter(jvm *timeline.JVM, start time.Time) {
 	if jvm == t.jvm {
 		return
 	}
-	t.jvm, t.zero, t.tracks = jvm, start, make(map[int64]bool)
+	if p, ok := t.entered[jvm]; ok {
+		t.process = p
+		return
+	}
+	t.processes++
+	t.process = process{jvm, t.processes, start, make(map[int64]bool)}
 	if recorded := jvm.Recorded; len(recorded) > 0 && recorded[0].Start.Before(t.zero) {
 		t.zero = recorded[0].Start
 	}
-	t.processes++
+	label := cmp.Or(jvm.Collector, "GC")
+	if t.entered != nil {
+		t.entered[jvm], label = t.process, cmp.Or(jvm.Collector, "Events")
+	}
 	t.metadata("process_name", 0, "name", t.name)
-	t.metadata("process_labels", 0, "labels", cmp.Or(jvm.Collector, "GC")+" from "+t.zero.Format(time.RFC3339Nano))
+	t.metadata("process_labels", 0, "labels", label+" from "+t.zero.Format(time.RFC3339Nano))
 	t.metadata("process_sort_index", 0, "sort_index", int64(t.processes))
 }
 
@@ -135,6 +157,7 @@ func (t *Trace) addCycle(c *timeline.Collection) {
 		t.addAsync("collection", c.Name, start, end, "gcId", int64(c.GCID), "cause", c.Cause)
 	}
 	if heap && c.HeapBefore > 0 && c.HeapAfter > 0 {
+		t.slices++
 		t.begin("C", "Heap used", pauseTrack, start)
 		t.end("bytes", c.HeapBefore)
 		t.begin("C", "Heap used", pauseTrack, end)
@@ -251,7 +274,7 @@ func (t *Trace) begin(phase, name string, track int64, at time.Duration) {
 	const firstProcessID = 1_000_000
 	b := append(append(t.pending, ",\n{\"ph\":\""...), phase...)
 	b = tabular.AppendJSONString(append(b, `","name":`...), name)
-	b = strconv.AppendInt(append(b, `,"pid":`...), int64(firstProcessID+t.processes), 10)
+	b = strconv.AppendInt(append(b, `,"pid":`...), int64(firstProcessID+t.number), 10)
 	b = strconv.AppendInt(append(b, `,"tid":`...), track, 10)
 	t.pending = appendMicros(append(b, `,"ts":`...), max(at, 0))
 }
@@ -268,11 +291,17 @@ func (t *Trace) end(args ...any) {
 			b = strconv.AppendBool(b, arg)
 		case int64:
 			b = strconv.AppendInt(b, arg, 10)
+		case members:
+			b = append(b, arg...)
+			continue
 		}
 		b = append(b, ":,"[i%2])
 	}
 	t.pending = append(tabular.CloseJSON(b, '}'), '}')
 }
+
+// members are arguments that are JSON already, each followed by a comma. They stand for all of an event's.
+type members []byte
 
 // appendMicros writes d, which is not negative, exactly.
 func appendMicros(dst []byte, d time.Duration) []byte {

@@ -23,6 +23,7 @@ type traceEvent struct {
 	PID, TID      int
 	TS, Dur       float64
 	Args          map[string]any
+	ID2           struct{ Local string }
 }
 
 func nanos(micros float64) int64 { return int64(math.Round(micros * 1000)) }
