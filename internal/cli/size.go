@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"errors"
-	"math"
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
 )
 
 // A Size is a flag that takes a number of bytes, such as 4096, 12MB, 2GiB or the JVM's 2g.
@@ -13,15 +13,11 @@ type Size int64
 
 // Set implements pflag.Value.
 func (s *Size) Set(text string) error {
-	if strings.LastIndexAny(text, "kKmMgGtT") == len(text)-1 {
-		text += "i" // as in -Xmx4g
+	n, err := display.ParseSize(text)
+	if err == nil {
+		*s = Size(n)
 	}
-	n, err := humanize.ParseBytes(text)
-	if err != nil || n > math.MaxInt64 {
-		return errors.New("want a size such as 4096, 512KiB, 12MB or 2GiB")
-	}
-	*s = Size(n)
-	return nil
+	return err
 }
 
 func (s Size) String() string {

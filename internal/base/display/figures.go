@@ -1,8 +1,11 @@
 package display
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -69,6 +72,18 @@ func Change(ratio float64) string {
 
 // Address formats a memory address: "0x7F3A1C00".
 func Address(a uint64) string { return fmt.Sprintf("0x%08X", a) }
+
+// ParseSize reads a number of bytes, such as 4096, 12MB, 2GiB or the JVM's 2g.
+func ParseSize(text string) (int64, error) {
+	if strings.LastIndexAny(text, "kKmMgGtT") == len(text)-1 {
+		text += "i" // as in -Xmx4g
+	}
+	n, err := humanize.ParseBytes(text)
+	if err != nil || n > math.MaxInt64 {
+		return 0, errors.New("want a size such as 4096, 512KiB, 12MB or 2GiB")
+	}
+	return int64(n), nil
+}
 
 // Count formats n with its noun, adding an s unless n is 1: "1 chunk", "4,200 events".
 func Count[N int | int64](n N, noun string) string {

@@ -7,3 +7,14 @@ import "math"
 func Add[N ~int64](a, b N) N {
 	return N(min(uint64(a)+uint64(b), math.MaxInt64))
 }
+
+// AddSigned adds any two values, stopping at the largest or the smallest.
+func AddSigned(a, b int64) int64 {
+	switch sum := a + b; {
+	case sum > a == (b > 0):
+		return sum
+	case b > 0:
+		return math.MaxInt64
+	}
+	return math.MinInt64
+}

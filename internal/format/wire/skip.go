@@ -78,6 +78,24 @@ func (f *Field) Seek(b []byte, p int) int {
 	return p
 }
 
+// SeekAll is [Field.Seek] for several structs, whose results it stores in room.
+// It passes one varint of them all at a time, which lets the processor overlap the work.
+func (f *Field) SeekAll(b []byte, structs, room []int) []int {
+	const fewest = 4
+	var unused [64]uint64
+	positions := room[:copy(room, structs)]
+	if f.varintsBefore < 0 || len(positions) < fewest || len(positions) > len(unused) {
+		for i, p := range positions {
+			positions[i] = f.Seek(b, p)
+		}
+		return positions
+	}
+	for range f.varintsBefore {
+		ReadVarints(b, positions, unused[:])
+	}
+	return positions
+}
+
 // SkipElements returns the position after n elements, at b[p:], of the array f.
 func (f *Field) SkipElements(b []byte, p, n int) int { return f.skipElements(b, p, len(b), n, 0) }
 

@@ -177,7 +177,7 @@ func timeIn(pieces []piece, role role) (covered time.Duration, longest *piece) {
 
 func (r *partReader) stalls(t *wire.Type) pass.Handler {
 	thread, size := r.texts(t, "eventThread", javaThreadName), value.Compile(t, "size")
-	site := r.texts(t, "stackTrace", siteOutside("java.", "javax.", "jdk.", "sun.", "com.sun."))
+	site := r.texts(t, "stackTrace", r.applicationSite())
 	return pass.OneByOne(func(p int) {
 		when := r.interval(t, p)
 		r.part.stalls = append(r.part.stalls, timeline.Stall{

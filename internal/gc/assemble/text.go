@@ -43,10 +43,7 @@ func siteOutside(prefixes ...string) textFormat {
 			}
 			outside := !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
 			if outside || site == "" {
-				site = class + "." + r.ShortText(r.Member(f.Method, "name"))
-				if f.Line > 0 {
-					site += ":" + strconv.FormatInt(f.Line, 10)
-				}
+				site = r.frameText(f)
 			}
 			if outside {
 				break
@@ -54,6 +51,25 @@ func siteOutside(prefixes ...string) textFormat {
 		}
 		return site
 	}
+}
+
+// applicationSite returns a format for stack traces that gives their [value.Sites] or, if there is none, their innermost method.
+func (r *partReader) applicationSite() textFormat {
+	sites := value.NewSites(r.Reader, nil)
+	return func(r *partReader, stack wire.Value) string {
+		for _, f := range sites.Find(r.Stack(stack), "", make([]value.Frame, 1)) {
+			return r.frameText(f)
+		}
+		return siteOutside("")(r, stack)
+	}
+}
+
+func (r *partReader) frameText(f value.Frame) string {
+	text := javaname.Class(r.ShortText(r.Member(r.Member(f.Method, "type"), "name"))) + "." + r.ShortText(r.Member(f.Method, "name"))
+	if f.Line > 0 {
+		text += ":" + strconv.FormatInt(f.Line, 10)
+	}
+	return text
 }
 
 func (r *partReader) texts(t *wire.Type, field string, format textFormat) *textCache {

@@ -14,16 +14,23 @@ type Globs struct {
 
 // Set adds the patterns of a comma-separated list.
 func (g *Globs) Set(list string) error {
-	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
 	for text := range strings.SplitSeq(list, ",") {
-		text = strings.TrimSpace(text)
-		pattern, err := regexp.Compile("(?s)^" + wildcards.Replace(regexp.QuoteMeta(text)) + "$")
-		if err != nil {
+		if err := g.Add(strings.TrimSpace(text)); err != nil {
 			return err
 		}
-		g.texts = append(g.texts, text)
-		g.patterns = append(g.patterns, pattern)
 	}
+	return nil
+}
+
+// Add adds one pattern, which may hold commas.
+func (g *Globs) Add(text string) error {
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
+	pattern, err := regexp.Compile("(?s)^" + wildcards.Replace(regexp.QuoteMeta(text)) + "$")
+	if err != nil {
+		return err
+	}
+	g.texts = append(g.texts, text)
+	g.patterns = append(g.patterns, pattern)
 	return nil
 }
 

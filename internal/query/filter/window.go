@@ -2,6 +2,7 @@ package filter
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
@@ -10,6 +11,17 @@ import (
 
 // A Window is the stretch of time between --from and --to. The zero Window is all of time.
 type Window struct{ From, To Moment }
+
+// Between returns the window from one time to another. The zero time leaves that end open.
+func Between(from, to time.Time) Window {
+	moment := func(t time.Time) (m Moment) {
+		if !t.IsZero() {
+			m = Moment{text: t.Format(time.RFC3339Nano), instant: t}
+		}
+		return m
+	}
+	return Window{moment(from), moment(to)}
+}
 
 // Empty reports whether neither end is set.
 func (w *Window) Empty() bool { return w.From.text == "" && w.To.text == "" }
@@ -39,6 +51,17 @@ func (w *Window) Bounds(origin time.Time) (from, to time.Time) {
 		to = w.To.at(origin)
 	}
 	return from, to
+}
+
+// Nanos is [Window.Bounds] in nanoseconds since the Unix epoch. An open end is the lowest or the highest number.
+func (w *Window) Nanos(origin int64) (from, to int64) {
+	nanos := func(m *Moment, open int64) int64 {
+		if m.text == "" {
+			return open
+		}
+		return value.Nanos(m.at(time.Unix(0, origin)))
+	}
+	return nanos(&w.From, math.MinInt64), nanos(&w.To, math.MaxInt64)
 }
 
 // Clip cuts a stretch of the chunk c, in nanoseconds since the Unix epoch, to the window.

@@ -35,6 +35,14 @@ func (c *Chunk) On(t *wire.Type, h Handler) {
 	c.handlers[t.Index] = append(c.handlers[t.Index], h)
 }
 
+// Walk calls ask, which asks for events as a consumer's Read does, and hands them out before it returns.
+// It is for a Merge that needs what earlier chunks held in order to read this one.
+func (c *Chunk) Walk(ask func(*Chunk)) {
+	own := Chunk{Chunk: c.Chunk, History: c.History}
+	ask(&own)
+	own.deliver()
+}
+
 // deliver hands out the events that were asked for. It stops after
 // the last of them, so a few events near the start cost no whole walk.
 func (c *Chunk) deliver() {

@@ -111,3 +111,8 @@ func (j *jvm) applySettings(s *statement) Settings {
 	j.settings[s.Producer] = last
 	return Settings{s.settings, inherited}
 }
+
+// Option returns the JVM's option for a setting such as "enabled=true". A sentence that ends with it has no full stop, which would be copied along.
+func Option(eventType, setting string) string {
+	return "-XX:StartFlightRecording:" + eventType + "#" + setting
+}

@@ -1,7 +1,7 @@
 // Package stats finds the quantiles of sorted values, and of streams of durations.
 //
-// A quantile that falls between two values can be defined in several ways. The
-// commands print three, which are not interchangeable: [Median], [FloorRank], and the percentiles of a [Spread].
+// A quantile that falls between two values can be defined in several ways. The commands print
+// four, which are not interchangeable: [Median], [FloorRank], the percentiles of a [Spread], and [Sample.Interpolated].
 package stats
 
 // A number is a count, a measurement or a time.Duration.

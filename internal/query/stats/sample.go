@@ -20,12 +20,12 @@ type Spread struct {
 }
 
 // A Sample collects durations in bounded memory. Its quantiles are exact up
-// to 8,192 durations, and within 0.4% or 1 ns beyond. The zero value is empty.
+// to 8,192 durations, and within 0.05% or 1 ns beyond. The zero value is empty.
 type Sample struct {
 	count      int
 	total, max time.Duration
 	values     []time.Duration // until there are more than exactValues
-	buckets    []int           // after that, the number of durations in each bucket
+	histogram  *histogram      // after that
 }
 
 const exactValues = 1 << 13
@@ -39,14 +39,36 @@ func (s *Sample) Add(d time.Duration) {
 		s.values = append(s.values, d)
 		return
 	}
-	if s.buckets == nil {
-		s.buckets = make([]int, bucketCount)
-		for _, v := range s.values {
-			s.buckets[bucketOf(v)]++
-		}
-		s.values = nil
+	if s.histogram == nil {
+		s.approximate()
 	}
-	s.buckets[bucketOf(d)]++
+	s.histogram.add(d)
+}
+
+// approximate moves the values into a histogram.
+func (s *Sample) approximate() {
+	s.histogram = new(histogram)
+	for _, d := range s.values {
+		s.histogram.add(d)
+	}
+	s.values = nil
+}
+
+// Merge adds the durations of another sample.
+func (s *Sample) Merge(other *Sample) {
+	for _, d := range other.values {
+		s.Add(d)
+	}
+	if other.histogram == nil {
+		return
+	}
+	if s.histogram == nil {
+		s.approximate()
+	}
+	s.histogram.merge(other.histogram)
+	s.count += other.count
+	s.total = saturate.Add(s.total, other.total)
+	s.max = max(s.max, other.max)
 }
 
 // Total returns the sum of the durations, or the largest duration there is if that overflows.
@@ -68,35 +90,25 @@ func (s *Sample) Spread() Spread {
 	}
 }
 
+// Interpolated returns the quantile q as the JDK's views do: of n durations, it is the one
+// of rank q(n+1), counted from 1, or lies in proportion between two. There must be a duration.
+func (s *Sample) Interpolated(q float64) time.Duration {
+	slices.Sort(s.values)
+	rank, fraction := math.Modf(min(max(q*float64(s.count+1), 1), float64(s.count)))
+	below := s.at(int(rank) - 1)
+	if fraction == 0 {
+		return below
+	}
+	return below + time.Duration(fraction*float64(s.at(int(rank))-below))
+}
+
 // at returns the duration of the given rank, counted from 0. The values must be sorted.
 func (s *Sample) at(rank int) time.Duration {
-	for bucket, n := range s.buckets {
-		if rank < n {
-			middle := middleOf(bucket)
-			if middle >= float32(s.max) {
-				return s.max
-			}
-			return time.Duration(middle)
-		}
-		rank -= n
+	if s.histogram == nil {
+		return s.values[rank]
 	}
-	return s.values[rank]
-}
-
-// A duration's bucket is the leading bits of its float32: the exponent and the first 7 bits of
-// the mantissa. That cuts each power of two into 128 buckets, none wider than 0.8% of its values.
-const (
-	keptBits    = 7
-	droppedBits = 23 - keptBits
-	bitsOfOne   = 127 << keptBits // the leading bits of 1 ns, which is in bucket 0
-	bucketCount = 64 << keptBits
-)
-
-func bucketOf(d time.Duration) uint32 {
-	return math.Float32bits(float32(max(d, 1)))>>droppedBits - bitsOfOne
-}
-
-func middleOf(bucket int) float32 {
-	const halfBucket = 1 << (droppedBits - 1)
-	return math.Float32frombits(uint32(bucket+bitsOfOne)<<droppedBits | halfBucket)
+	if middle := s.histogram.at(rank); rank < s.count-1 && middle < float32(s.max) {
+		return time.Duration(middle)
+	}
+	return s.max
 }

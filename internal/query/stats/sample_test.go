@@ -31,7 +31,7 @@ func TestSpread(t *testing.T) {
 		}
 		got, tolerance := s.Spread(), 0.0
 		if n > exactValues {
-			tolerance = 0.004
+			tolerance = 0.0005
 		}
 		for _, q := range []struct {
 			got  time.Duration
@@ -52,5 +52,48 @@ func TestSpreadOfExtremes(t *testing.T) {
 	}
 	if got := s.Spread(); got.Total != math.MaxInt64 || got.P99 != math.MaxInt64 || got.Median < 0 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestInterpolated(t *testing.T) {
+	var s Sample
+	for _, d := range []time.Duration{400, 100, 300, 200} {
+		s.Add(d)
+	}
+	for q, want := range map[float64]time.Duration{0.1: 100, 0.25: 125, 0.5: 250, 0.75: 375, 0.99: 400} {
+		if got := s.Interpolated(q); got != want {
+			t.Errorf("quantile %v is %v, want %v", q, got, want)
+		}
+	}
+}
+
+func TestMergeEqualsAddingOneByOne(t *testing.T) {
+	for _, sizes := range [][2]int{{3, 4}, {exactValues, 1}, {5, 2 * exactValues}, {2 * exactValues, 5}, {2 * exactValues, 3 * exactValues}} {
+		var parts [2]Sample
+		var whole Sample
+		for part, size := range sizes {
+			for i := range size {
+				d := time.Duration(i*i%100_003) << part
+				parts[part].Add(d)
+				whole.Add(d)
+			}
+		}
+		if parts[0].Merge(&parts[1]); parts[0].Spread() != whole.Spread() {
+			t.Errorf("of %v durations: merged %+v, want %+v", sizes, parts[0].Spread(), whole.Spread())
+		}
+	}
+}
+
+func TestSpreadOfManyEqualValues(t *testing.T) {
+	var s Sample
+	for range 3 * math.MaxUint16 {
+		s.Add(100)
+	}
+	for range math.MaxUint16 {
+		s.Add(200)
+		s.Add(300)
+	}
+	if got := s.Spread(); got.Median != 100 || got.P90 != 300 {
+		t.Errorf("got %+v, want a median of 100 and a P90 of 300", got)
 	}
 }

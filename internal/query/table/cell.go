@@ -1,7 +1,10 @@
 package table
 
 import (
+	"cmp"
+	"iter"
 	"math"
+	"strings"
 	"time"
 )
 
@@ -38,6 +41,45 @@ func TimeCell(t time.Time) Cell {
 		return Cell{}
 	}
 	return IntCell(t.UnixMicro())
+}
+
+// listSeparator cannot occur in an element, as it is not UTF-8.
+const listSeparator = "\xff"
+
+// ListCell returns a cell for a list of texts, which [Table.Add] takes apart. It is null if there are none.
+func ListCell(elements []string) Cell {
+	return Cell{Valid: len(elements) > 0, Text: strings.Join(elements, listSeparator)}
+}
+
+// Elements returns the texts of a [ListCell], or the one of a [TextCell].
+func (c Cell) Elements() iter.Seq[string] { return strings.SplitSeq(c.Text, listSeparator) }
+
+// Number returns the value of a cell of the given kind, which is 0 for text.
+func (c Cell) Number(kind Kind) float64 {
+	switch kind {
+	case Text:
+		return 0
+	case Float:
+		return c.Float()
+	case Uint:
+		return float64(c.Bits)
+	}
+	return float64(int64(c.Bits))
+}
+
+// Compare orders two cells of the given kind. Null comes first.
+func Compare(kind Kind, a, b Cell) int {
+	switch {
+	case !a.Valid || !b.Valid:
+		return cmp.Compare(BoolCell(a.Valid).Bits, BoolCell(b.Valid).Bits)
+	case kind == Text:
+		return strings.Compare(a.Text, b.Text)
+	case kind == Float:
+		return cmp.Compare(a.Float(), b.Float())
+	case kind == Uint:
+		return cmp.Compare(a.Bits, b.Bits)
+	}
+	return cmp.Compare(int64(a.Bits), int64(b.Bits))
 }
 
 // ShownAs returns c, which is null or a figure, with the text that people see in its place.

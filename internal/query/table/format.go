@@ -19,4 +19,7 @@ const (
 	Percent                      // a fraction as "42.0%"
 	Share                        // a fraction with more decimals the smaller it is: "42%", "0.42%"
 	Change                       // the ratio of a new figure to an old one: "+185%", "x24"
+	Fine                         // as ByUnit, but bytes always have a decimal: "15.1 MiB"
+	Clock                        // a time without its date: "12:00:00.005"
+	Sparkline                    // a list of numbers as "▁▂▇▃"
 )

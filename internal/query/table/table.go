@@ -16,6 +16,17 @@ func (t *Table) Add(cells ...Cell) { t.AddNested(0, cells...) }
 func (t *Table) AddNested(depth int, cells ...Cell) {
 	row := Row{Cells: make([]Cell, len(t.Columns)), Depth: depth}
 	copy(row.Cells[:len(cells)], cells) // panics if there are too many
+	for i, cell := range cells {
+		if !t.Columns[i].List || !cell.Valid {
+			continue
+		}
+		if row.Lists == nil {
+			row.Lists = make([][]Cell, len(t.Columns))
+		}
+		for text := range cell.Elements() {
+			row.Lists[i] = append(row.Lists[i], TextCell(text))
+		}
+	}
 	t.Rows = append(t.Rows, row)
 }
 
@@ -30,6 +41,13 @@ type Column struct {
 	Format     Format
 	AlignRight bool  // for text made of figures, such as "3 to 5"; numbers always are
 	DropOrder  uint8 // in a narrow terminal 1 is left out first, then 2, and 0 never
+	Lines      int   // in a [Sheet], the lines that a cell may take; 0 is one
+	KeepEnd    bool  // in a [Sheet], text that is too long loses its beginning
+}
+
+// IsNumber reports whether each cell is one number.
+func (c *Column) IsNumber() bool {
+	return !c.List && (c.Kind == Int || c.Kind == Uint || c.Kind == Float)
 }
 
 // A Kind is the type of a column. There are few, so that a field that

@@ -67,3 +67,30 @@ func Unwrap(f *wire.Field) *wire.Field {
 	}
 	return f
 }
+
+// ThreadOf returns the path to the thread that an event of type t is about.
+func ThreadOf(t *wire.Type) Path { return Compile(t, "sampledThread", "eventThread") }
+
+// ClassOf returns the path to the class that an event of type t is about: that of its object, its lock or its exception.
+func ClassOf(t *wire.Type) Path {
+	if path := Compile(t, "objectClass", "monitorClass", "parkedClass", "object.type"); path != nil {
+		return path
+	}
+	if path := ThrownOf(t); path != nil {
+		return path
+	}
+	for i := range t.Fields {
+		if f := &t.Fields[i]; f.Type.Modern == ClassType && !f.Array {
+			return Path{f}
+		}
+	}
+	return nil
+}
+
+// ThrownOf returns the path to the class of the exception, if t is the event of one.
+func ThrownOf(t *wire.Type) Path {
+	if t.Name == "datadog.ExceptionSample" {
+		return Compile(t, "type")
+	}
+	return Compile(t, "thrownClass")
+}

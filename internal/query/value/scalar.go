@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
@@ -81,6 +82,26 @@ func When(c *wire.Chunk, t *wire.Type, p int) (start time.Time, d time.Duration)
 	}
 	return start, d
 }
+
+// Stretch is [When] as a start and an end in nanoseconds since 1970. An event without a time is at the chunk's start.
+func Stretch(c *wire.Chunk, t *wire.Type, p int) (start, end int64) {
+	if t.Start == nil {
+		return c.Header.StartNanos, c.Header.StartNanos
+	}
+	start, duration := t.Ticks(c.Data, p)
+	if t.Start.Unit == wire.Ticks {
+		start = c.Clock.Instant(start)
+	} else {
+		start = Nanos(c.Clock.Time(start, t.Start.Unit))
+	}
+	if t.Duration == nil || duration <= 0 || duration == wire.Forever {
+		return start, start
+	}
+	return start, saturate.AddSigned(start, int64(c.Clock.Duration(duration, t.Duration.Unit)))
+}
+
+// Nanos returns t in nanoseconds since 1970, or the nearest number that there is.
+func Nanos(t time.Time) int64 { return int64(t.Sub(time.Unix(0, 0))) }
 
 // Text returns a string as valid UTF-8.
 func (r *Reader) Text(v wire.Value) string {
