@@ -31,33 +31,40 @@ var exportFormats = map[string]struct {
 	run   func(*exporter) error
 	flags []string
 }{
-	"trace":   {(*exporter).trace, []string{"name"}},
-	"pprof":   {(*exporter).pprof, []string{"profile", "stack-depth"}},
-	"parquet": {(*exporter).parquet, []string{"name", "table", "stack-depth"}},
-	"csv":     {(*exporter).csv, []string{"name", "table", "stack-depth"}},
+	"trace":     {(*exporter).trace, []string{"name", "stack-depth"}},
+	"pprof":     {(*exporter).pprof, []string{"profile", "stack-depth"}},
+	"collapsed": {(*exporter).collapsed, []string{"profile", "stack-depth"}},
+	"parquet":   {(*exporter).parquet, []string{"name", "table", "stack-depth"}},
+	"csv":       {(*exporter).csv, []string{"name", "table", "stack-depth"}},
 }
+
+const formatNames = "trace, pprof, collapsed, parquet or csv"
 
 func newExportCommand(in *inputs) *cobra.Command {
 	x := &exporter{in: in}
 	cmd := &cobra.Command{
 		Use:     "export --format FORMAT FILE... -o OUT",
 		GroupID: groupContent,
-		Short:   "Export to Perfetto, pprof, Parquet or CSV",
+		Short:   "Export to Perfetto, pprof, flame-graph tools, Parquet or CSV",
 		Long: `Export recordings for other tools. The formats are:
 
-  trace     stops, and GC pauses with a track for each worker, for ui.perfetto.dev
-  pprof     a CPU, wall-clock, allocation or lock profile, for go tool pprof
-  parquet   a directory with a folder for each event type, for DuckDB, Spark and the like
-  csv       one event type (--events) or one derived table (--table)
+  trace      stops, GC pauses with a track for each worker, and any events that you
+             select with --events on their threads' tracks, for ui.perfetto.dev
+  pprof      a profile, for go tool pprof
+  collapsed  a profile as a line for each stack, for flame-graph tools
+  parquet    a directory with a folder for each event type, for DuckDB, Spark and the like
+  csv        one event type (--events) or one derived table (--table)
 
 The derived tables are pauses, with a row for each GC pause; worker_phases, with a row
 for each worker in each phase of a pause; and stops, with a row for each time that the
 application could not run. Timespans are in nanoseconds.
 
 Many machines can export into one Parquet directory at once. Exporting a recording
-again replaces its files. A trace or CSV is compressed if OUT ends in .gz or .zst.`,
+again replaces its files. A trace, CSV or collapsed stacks are compressed if OUT ends
+in .gz or .zst.`,
 		Example: `  jfrdump export --format trace app.jfr -o pauses.json
   jfrdump export --format pprof --profile alloc app.jfr -o alloc.pb.gz
+  jfrdump export --format collapsed --profile lock app.jfr -o - | flamegraph.pl > lock.svg
   jfrdump export --format parquet --name "$(hostname)" app.jfr -o /mnt/fleet
   jfrdump export --format csv --table pauses *.jfr -o pauses.csv
   jfrdump export --format csv --events CPULoad --from 10s app.jfr -o -`,
@@ -71,17 +78,17 @@ again replaces its files. A trace or CSV is compressed if OUT ends in .gz or .zs
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&x.format, "format", "", "`name` of the format: trace, pprof, parquet or csv")
+	flags.StringVar(&x.format, "format", "", "`name` of the format: "+formatNames)
 	flags.StringVarP(&x.output, "output", "o", "", "the `file` to write, or - for standard output; for parquet, a directory")
 	addTypeFlags(flags, &x.options.Types)
 	addWindowFlags(flags, &x.options.Window)
 	flags.StringSliceVar(&x.options.Derived, "table", nil, "only these derived `tables`: "+strings.Join(export.DerivedTables, ", ")+"; adds to --events")
 	flags.Var((*stackDepth)(&x.options.StackDepth), "stack-depth", "frames to keep of each stack trace (default all)")
-	flags.StringVar(&x.profile, "profile", "", "`kind` of pprof profile: "+profile.KindNames()+" (default the first that has samples)")
+	flags.StringVar(&x.profile, "profile", "", "`kind` of profile: "+strings.Join(profile.KindNames(), ", ")+" (default the first that has samples)")
 	flags.StringVar(&x.name, "name", "", "`name` of the recording in the export, such as its host (default FILE)")
 	cli.Choices(cmd, "format", slices.Sorted(maps.Keys(exportFormats))...)
 	cli.Choices(cmd, "table", export.DerivedTables...)
-	cli.Choices(cmd, "profile", strings.Split(profile.KindNames(), ", ")...)
+	cli.Choices(cmd, "profile", profile.KindNames()...)
 	return cmd
 }
 
@@ -89,9 +96,9 @@ func (x *exporter) check(cmd *cobra.Command) error {
 	format, ok := exportFormats[x.format]
 	switch {
 	case x.format == "":
-		return errors.New("choose a --format: trace, pprof, parquet or csv")
+		return errors.New("choose a --format: " + formatNames)
 	case !ok:
-		return fmt.Errorf("unknown format %q; want trace, pprof, parquet or csv", x.format)
+		return fmt.Errorf("unknown format %q; want %s", x.format, formatNames)
 	case x.output == "":
 		return errors.New("name the output with -o")
 	case x.options.StackDepth < 0:

@@ -5,13 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/output/export"
 	"github.com/jfrkit/jfrkit/internal/output/export/parquet"
-	"github.com/jfrkit/jfrkit/internal/output/export/pprof"
-	"github.com/jfrkit/jfrkit/internal/query/pass"
-	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
@@ -48,51 +44,6 @@ func (x *exporter) trace() error {
 		x.noteEmpty("events")
 	}
 	return nil
-}
-
-func (x *exporter) pprof() error {
-	kind, err := profile.KindNamed(x.profile)
-	if err != nil {
-		return err
-	}
-	if cli.IsTerminal(x.output) {
-		return errors.New("a profile is binary; name a file with -o, or pipe it")
-	}
-	o := &x.options
-	b := profile.NewBuilder(profile.Options{Kind: kind, Types: o.Types, Window: o.Window, StackDepth: o.StackDepth})
-	var p *profile.Profile
-	err = cli.WriteFile(x.output, x.files, func(w io.Writer) error {
-		err := x.each(func(r *jfrreader.Reader, _, _ string) error {
-			return pass.Run(r, append([]pass.Consumer{b.Consumer()}, o.Others...)...)
-		})
-		if err != nil {
-			return err
-		}
-		p = b.Profile()
-		return pprof.Write(w, p)
-	})
-	if err == nil {
-		x.noteProfile(p)
-	}
-	return err
-}
-
-// noteProfile tells of each choice that was made for the user.
-func (x *exporter) noteProfile(p *profile.Profile) {
-	if p.Total.Count == 0 {
-		x.noteEmpty(strings.TrimSpace(x.profile + " samples"))
-	} else {
-		cli.Note(program, p.Kind.Name+" profile of "+display.Count(p.Total.Count, "sample")+" from "+strings.Join(p.Events, " and "))
-	}
-	if len(p.PassedOver) > 0 {
-		cli.Note(program, "left out "+strings.Join(p.PassedOver, " and ")+", which would count the same again; --events chooses")
-	}
-	if p.Guessed {
-		cli.Note(program, "the sampling period is not recorded (jdk.ActiveSetting), so the times assume the default")
-	}
-	if len(p.Others) > 0 && (x.profile == "" || p.Total.Count == 0) {
-		cli.Note(program, "there are samples for --profile "+strings.Join(p.Others, ", "))
-	}
 }
 
 func (x *exporter) csv() error {

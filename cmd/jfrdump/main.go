@@ -55,6 +55,7 @@ unreadable input; 3 damaged input, and the result is partial.`
 		&cobra.Group{ID: groupFiles, Title: "Repairing and rewriting:"})
 	root.AddCommand(
 		newGCCommand(in), newPhasesCommand(in), newCompareCommand(in), newReportCommand(in),
+		newViewCommand(in), newTopCommand(in),
 		newSummaryCommand(in), newPrintCommand(in), newMetadataCommand(in), newExportCommand(in),
 		newRepairCommand(in), newMergeCommand(in), newScrubCommand(in), newCheckCommand(in),
 		newAssembleCommand(in), newDisassembleCommand(in), newConfigureCommand())

@@ -57,7 +57,7 @@ func jsonKeys(t *testing.T, bin string) (lines []string) {
 		recordings = append(recordings, testenv.Recording(name+".jfr.gz"))
 	}
 	for _, recording := range append(recordings, generated+".full") {
-		for _, args := range [][]string{{"summary"}, {"gc"}, {"phases"}, {"check"}, {"compare", recordings[2]}} {
+		for _, args := range [][]string{{"summary"}, {"gc"}, {"phases"}, {"check"}, {"compare", recordings[2]}, {"view", "gc"}, {"view", "all-views"}, {"top", "cpu"}} {
 			out, err := exec.Command(filepath.Join(bin, "jfrdump"), append(args, recording, "--json")...).Output()
 			if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 				t.Fatalf("%v %s: %v", args, recording, err)

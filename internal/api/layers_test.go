@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"gcphase", "jfrtest", "internal/eventtext"},
 	{"internal/analysis"},
 	{"internal/output"},
-	{"internal/tool"},
+	{"internal/tool", "jfrpprof"},
 	{"internal/cli"},
 	{"cmd"},
 	{"internal/testing", "internal/api"},

@@ -35,10 +35,13 @@ func TestPublicPackagesAreFreeOfTheCommandsDependencies(t *testing.T) {
 		"github.com/klauspost/compress", "github.com/pierrec/lz4/v4", "github.com/aclements/go-moremath", "github.com/google/go-cmp",
 		"github.com/go-json-experiment/json", "github.com/agnivade/levenshtein", "golang.org/x/text", // for text in jfrtest
 	}
+	forProfiles := []string{"github.com/google/pprof", "github.com/dustin/go-humanize", "github.com/mattn/go-runewidth", "github.com/clipperhouse/uax29/v2"}
 	const format = `{{with .Module}}{{.Path}}{{end}}`
-	for _, dependency := range goList(t, append([]string{"-deps", "-f", format}, publicPackages(t)...)...) {
-		if !slices.Contains(allowed, dependency) {
-			t.Errorf("a public package depends on %s", dependency)
+	for _, pkg := range publicPackages(t) {
+		for _, dependency := range goList(t, "-deps", "-f", format, pkg) {
+			if !slices.Contains(allowed, dependency) && (pkg != module+"jfrpprof" || !slices.Contains(forProfiles, dependency)) {
+				t.Errorf("%s depends on %s", pkg, dependency)
+			}
 		}
 	}
 }

@@ -2,7 +2,7 @@
 //
 // [Tables] flattens events and pauses into typed rows, which [CSV] and the
 // subpackage parquet store. [Trace] draws pauses and events for Perfetto, and the
-// subpackage pprof writes profiles. docs/exporting.md is the manual.
+// subpackages pprof and collapsed write profiles. docs/exporting.md is the manual.
 package export
 
 import (

@@ -1,7 +1,6 @@
 package tabular
 
 import (
-	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,15 +9,15 @@ import (
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
-// WriteCSV writes a line of headings, then the rows with raw figures.
-// For forTerminal, see [CSV].
-func WriteCSV(w io.Writer, t *table.Table, forTerminal bool) error {
+// appendCSV appends the rows with raw figures. For forTerminal, see [CSV].
+func appendCSV(b []byte, t *table.Table, withHeadings, forTerminal bool) []byte {
 	c := CSV{ForTerminal: forTerminal}
-	var b []byte
-	for i, column := range t.Columns {
-		b = c.appendText(appendComma(b, i), column.Name)
+	if withHeadings {
+		for i, column := range t.Columns {
+			b = c.appendText(appendComma(b, i), column.Name)
+		}
+		b = append(b, '\n')
 	}
-	b = append(b, '\n')
 	for _, row := range t.Rows {
 		start := len(b)
 		for i := range t.Columns {
@@ -29,8 +28,7 @@ func WriteCSV(w io.Writer, t *table.Table, forTerminal bool) error {
 		}
 		b = append(b, '\n')
 	}
-	_, err := w.Write(validUTF8(b))
-	return err
+	return validUTF8(b)
 }
 
 // A CSV writes cells as the fields of a CSV file, in which recorded text stays text to a spreadsheet.

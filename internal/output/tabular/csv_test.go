@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"encoding/csv"
-	"io"
 	"reflect"
 	"strings"
 	"testing"
@@ -12,7 +11,7 @@ import (
 
 func checkCSV(t *testing.T, tab *table.Table, forTerminal bool, want [][]string) {
 	t.Helper()
-	text := written(t, func(w io.Writer) error { return WriteCSV(w, tab, forTerminal) })
+	text := string(appendCSV(nil, tab, true, forTerminal))
 	got, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v, want %q", got, err, want)

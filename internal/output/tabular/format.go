@@ -32,11 +32,31 @@ func FormatRow(columns []table.Column, row *table.Row) []string {
 }
 
 func formatList(column *table.Column, elements []table.Cell) string {
+	if column.Format.Notation == table.Sparkline {
+		return sparkline(column.Kind, elements)
+	}
 	texts := make([]string, len(elements))
 	for i, element := range elements {
 		texts[i] = formatCell(column, element)
 	}
 	return strings.Join(texts, ", ")
+}
+
+// sparkline draws numbers as bars, of which the highest is full. A dot is zero, so that a little differs from nothing.
+func sparkline(kind table.Kind, numbers []table.Cell) string {
+	bars := []rune("·▁▂▃▄▅▆▇█")
+	highest := math.SmallestNonzeroFloat64
+	for _, n := range numbers {
+		highest = max(highest, n.Number(kind))
+	}
+	line := make([]rune, len(numbers))
+	for i, n := range numbers {
+		line[i] = bars[0]
+		if height := n.Number(kind) / highest; height > 0 {
+			line[i] = bars[int(math.Ceil(height*float64(len(bars)-1)))]
+		}
+	}
+	return string(line)
 }
 
 func formatCell(column *table.Column, c table.Cell) string {
@@ -45,6 +65,8 @@ func formatCell(column *table.Column, c table.Cell) string {
 		return c.Text
 	case column.Kind == table.Bool:
 		return strconv.FormatBool(c.Bits != 0)
+	case column.Kind == table.Time && column.Format.Notation == table.Clock:
+		return time.UnixMicro(int64(c.Bits)).UTC().Format("15:04:05.000")
 	case column.Kind == table.Time:
 		return time.UnixMicro(int64(c.Bits)).UTC().Format("2006-01-02 15:04:05.000")
 	case column.Kind == table.Float && (math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0)):
@@ -79,6 +101,10 @@ func (n number) format(f table.Format, unit table.Unit) string {
 		return display.Percent(n.float())
 	case table.Change:
 		return display.Change(n.float())
+	case table.Fine:
+		if unit == table.Bytes {
+			return fineByteSize(n.float())
+		}
 	}
 	return n.inUnit(unit)
 }
@@ -109,15 +135,7 @@ func (n number) grouped() string {
 	return strconv.FormatFloat(n.float(), 'g', 4, 64)
 }
 
-func (n number) float() float64 {
-	switch n.kind {
-	case table.Int:
-		return float64(int64(n.cell.Bits))
-	case table.Uint:
-		return float64(n.cell.Bits)
-	}
-	return n.cell.Float()
-}
+func (n number) float() float64 { return n.cell.Number(n.kind) }
 
 func (n number) duration() time.Duration {
 	if n.kind == table.Int {

@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"bytes"
-	"io"
 	"math"
 	"strconv"
 	"time"
@@ -11,24 +10,43 @@ import (
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
-// WriteJSON writes {"columns":[{"name","unit"}],"rows":[[...]]}, with raw figures and a line for each row.
-func WriteJSON(w io.Writer, t *table.Table) error {
-	b := []byte(`{"columns":[`)
-	for i, column := range t.Columns {
-		b = append(appendComma(b, i), `{"name":`...)
-		b = AppendJSONString(b, column.Name)
-		b = append(b, `,"unit":`...)
-		b = AppendJSONString(b, string(column.Unit))
-		b = append(b, '}')
+// appendJSON appends a sheet as {"columns":[{"name","unit"}],"rows":[[...]]}, with raw figures
+// and a line for each row. It stops after the last row, since the next sheet may continue this one.
+func (w *SheetWriter) appendJSON(b []byte, s *table.Sheet) []byte {
+	if !s.Continued {
+		switch {
+		case !w.Many:
+			b = append(b, '{')
+		case w.sheets == 0:
+			b = append(b, `{"views":[{`...)
+		default:
+			b = append(b, "\n]},\n{"...)
+		}
+		if w.Many {
+			b = append(AppendJSONString(append(b, `"name":`...), s.Name), ',')
+		}
+		b = append(b, `"columns":[`...)
+		for i, column := range s.Columns {
+			b = AppendJSONString(append(appendComma(b, i), `{"name":`...), column.Name)
+			b = append(AppendJSONString(append(b, `,"unit":`...), string(column.Unit)), '}')
+		}
+		b = append(b, `],"rows":[`...)
 	}
-	b = append(b, `],"rows":[`...)
-	for i := range t.Rows {
-		b = append(appendComma(b, i), '\n')
-		b = appendJSONRow(b, t.Columns, &t.Rows[i])
+	for i := range s.Rows {
+		b = appendJSONRow(append(appendComma(b, w.rows+i), '\n'), s.Columns, &s.Rows[i])
 	}
-	b = append(b, "\n]}\n"...)
-	_, err := w.Write(display.PrintableJSON(validUTF8(b)))
-	return err
+	return display.PrintableJSON(validUTF8(b))
+}
+
+// endJSON returns what closes the document.
+func (w *SheetWriter) endJSON() string {
+	switch {
+	case w.Many && w.sheets == 0:
+		return `{"views":[]}` + "\n"
+	case w.Many:
+		return "\n]}]}\n"
+	}
+	return "\n]}\n"
 }
 
 func appendJSONRow(dst []byte, columns []table.Column, row *table.Row) []byte {

@@ -18,7 +18,7 @@ type document struct {
 
 func throughJSON(t *testing.T, tab *table.Table) (doc document, text string) {
 	t.Helper()
-	text = written(t, func(w io.Writer) error { return WriteJSON(w, tab) })
+	text = written(t, func(w io.Writer) error { return writeAs(JSON, w, tab) })
 	d := json.NewDecoder(strings.NewReader(text))
 	d.UseNumber()
 	d.DisallowUnknownFields()

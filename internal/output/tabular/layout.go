@@ -29,7 +29,4 @@ func indentation(step string, depth int) string {
 	return strings.Repeat(step, min(max(depth, 0), deepestIndent))
 }
 
-func alignsRight(c table.Column) bool {
-	isNumber := c.Kind == table.Int || c.Kind == table.Uint || c.Kind == table.Float
-	return c.AlignRight || isNumber && !c.List
-}
+func alignsRight(c table.Column) bool { return c.AlignRight || c.IsNumber() }

@@ -11,6 +11,11 @@ import (
 
 // WriteMarkdown writes t as a table of GitHub Flavored Markdown.
 func WriteMarkdown(w io.Writer, t *table.Table) error {
+	_, err := io.WriteString(w, markdown(t, true))
+	return err
+}
+
+func markdown(t *table.Table, withHeadings bool) string {
 	var b strings.Builder
 	names := nameColumn(t.Columns)
 	writeLine := func(texts []string, depth int) {
@@ -23,20 +28,21 @@ func WriteMarkdown(w io.Writer, t *table.Table) error {
 		}
 		b.WriteString("|\n")
 	}
-	writeLine(headings(t.Columns), 0)
-	for _, column := range t.Columns {
-		if alignsRight(column) {
-			b.WriteString("|--:")
-		} else {
-			b.WriteString("|:--")
+	if withHeadings {
+		writeLine(headings(t.Columns), 0)
+		for _, column := range t.Columns {
+			if alignsRight(column) {
+				b.WriteString("|--:")
+			} else {
+				b.WriteString("|:--")
+			}
 		}
+		b.WriteString("|\n")
 	}
-	b.WriteString("|\n")
 	for _, row := range t.Rows {
 		writeLine(FormatRow(t.Columns, &row), row.Depth)
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 var (

@@ -61,13 +61,18 @@ func written(t *testing.T, write func(io.Writer) error) string {
 	return b.String()
 }
 
+func writeAs(form Form, out io.Writer, t *table.Table) error {
+	w := SheetWriter{Out: out, Form: form}
+	return errors.Join(w.Write(&table.Sheet{Table: *t}), w.Close())
+}
+
 func TestWriteErrorsAreReturned(t *testing.T) {
 	r, w := io.Pipe()
 	r.Close()
 	for name, err := range map[string]error{
 		"text":     WriteText(w, phases(), AnyWidth),
-		"JSON":     WriteJSON(w, phases()),
-		"CSV":      WriteCSV(w, phases(), false),
+		"JSON":     writeAs(JSON, w, phases()),
+		"CSV":      writeAs(CSVFile, w, phases()),
 		"Markdown": WriteMarkdown(w, phases()),
 	} {
 		if !errors.Is(err, io.ErrClosedPipe) {

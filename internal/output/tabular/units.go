@@ -37,3 +37,13 @@ func byteSize(x float64) string {
 	}
 	return humanize.IBytes(uint64(min(x, largest)))
 }
+
+// fineByteSize is byteSize with one decimal for every size from 1 KiB up.
+func fineByteSize(x float64) string {
+	const prefixes = "KMGTPE"
+	if math.Abs(x) < 1024 {
+		return fmt.Sprintf("%.0f B", x)
+	}
+	power := min(math.Ilogb(x)/10, len(prefixes))
+	return fmt.Sprintf("%.1f %ciB", math.Ldexp(x, -10*power), prefixes[power-1])
+}

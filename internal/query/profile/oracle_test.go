@@ -21,7 +21,8 @@ func TestCountsAgreeWithJFRParser(t *testing.T) {
 		for _, kind := range kinds {
 			o := Options{Kind: kind}
 			must(t, o.Types.Events.Set("jdk.*,WallClockSample,Malloc")) // jfr-parser does not know profiler.WallClockSleeping
-			w := build(t, o, readtest.File(t, path)).Total
+			p := build(t, o, readtest.File(t, path))
+			w := p.Total.plus(Weight{Amount: p.earlierBytes.Amount}) // it counts each thread's first sample
 			if kind != Alloc && kind != Malloc {
 				w.Amount = 0 // it gives no times
 			}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
-	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // The intervals that hold when none is set.
@@ -18,29 +17,28 @@ const (
 	asyncWallInterval = 50 * time.Millisecond
 )
 
-// A chunk has what weighing its events needs.
-type chunk struct {
-	*value.Reader
-	pass.History
-	guessed bool // a period was needed that is not recorded
-
-	// The setting that was parsed last, which the next event will need again.
-	intervalText string
-	interval     time.Duration
-}
-
-func (c *chunk) integer(e wire.Event, field string) int64 { return c.Int(c.Member(e.Value(), field)) }
-
 // setting returns the value that held at the time of e.
 func (c *chunk) setting(e wire.Event, eventType, name string) (text string, ok bool) {
 	start, _ := e.Type.Ticks(c.Data, e.Body)
 	return c.Settings.At(eventType, name, start)
 }
 
+// throttle returns the most events of a type that the JVM records, such as "100/s", or "" if it records all.
+func (c *chunk) throttle(eventType string) string {
+	rate, _ := c.Settings.At(eventType, "throttle", c.Header.StartTicks)
+	return strings.TrimPrefix(rate, "off")
+}
+
+// ThrottleNote warns that the JVM may have left out events of a type.
+func ThrottleNote(eventType, rate string) string {
+	return "The JVM records at most " + rate + " of " + eventType + ", so the counts and totals are too low if there were more. " +
+		"Record all with " + pass.Option(eventType, "throttle=off")
+}
+
 // period returns the nanoseconds between the samples of e's type, which the named setting gives.
 func (c *chunk) period(e wire.Event, name string, usual time.Duration) int64 {
 	text, ok := c.setting(e, e.Type.Modern, name)
-	c.guessed = c.guessed || !ok
+	c.remarks.guessed = c.remarks.guessed || !ok
 	return c.intervalOr(text, usual)
 }
 
@@ -49,7 +47,7 @@ func (c *chunk) wallInterval(e wire.Event) int64 {
 	if !ok {
 		text, ok = c.setting(e, executionSample, "interval")
 	}
-	c.guessed = c.guessed || !ok
+	c.remarks.guessed = c.remarks.guessed || !ok
 	return c.intervalOr(text, asyncWallInterval)
 }
 

@@ -1,17 +1,13 @@
 // Package profile sums the samples of the JDK, async-profiler and Datadog's profiler into weighted stacks.
 //
-// A [Builder] picks the event types that measure what was asked for, weighs each
-// event in the profile's unit, and adds up those with the same stack and labels.
+// A [Picker] finds the event types that measure what was asked for, and weighs each
+// event in the profile's unit. A [Builder] adds up those with the same stack and labels.
 // The resulting [Profile] belongs to no output format.
 package profile
 
 import (
-	"cmp"
 	"encoding/binary"
 	"iter"
-	"maps"
-	"slices"
-	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/query/value"
@@ -19,22 +15,16 @@ import (
 
 // A Profile is weighted stacks of one kind.
 type Profile struct {
-	Kind    *Kind
+	Choice
 	Samples []Sample // in an order that depends only on the input
 	Total   Weight
 
 	Locations []Location // some may be in no sample
 	Functions []Function
-
-	Start    int64         // of the earliest chunk with samples, in nanoseconds since 1970
-	Duration time.Duration // of all such chunks, within the window
-
-	// What was chosen for the user.
-	Events     []string // the types that were summed
-	PassedOver []string // types that measure the same thing, and were left out
-	Others     []string // the other kinds that have samples
-	Guessed    bool     // a sampling period is not recorded, and the usual one was taken
 }
+
+// GoesByCount reports whether the samples' counts are what to show, rather than their amounts.
+func (p *Profile) GoesByCount() bool { return p.ByCount || p.Total.Amount == 0 }
 
 // A Sample is all the events with one stack and one set of labels.
 type Sample struct {
@@ -46,11 +36,11 @@ type Sample struct {
 // Labels tell apart the samples of one stack. Any may be empty.
 type Labels struct {
 	Event, Thread string
-	Class         string // of the object that was allocated or waited for
+	Class         string // of the object that was allocated, waited for or thrown
 	State         string // of the thread
 }
 
-// A Weight is a number of samples, and the time or the bytes that they stand for.
+// A Weight is a number of samples, and the time, the bytes or the exceptions that they stand for.
 type Weight struct{ Count, Amount int64 }
 
 func (w Weight) plus(v Weight) Weight {
@@ -83,41 +73,4 @@ type Location struct {
 type Function struct {
 	Name   string       // as Java source has it
 	Method value.Method // zero for a placeholder
-}
-
-// Profile returns the sum of all recordings so far. With no samples it is empty, and of the kind [CPU] unless one was chosen.
-func (b *Builder) Profile() *Profile {
-	b.endRecording()
-	p := &Profile{
-		Kind: cmp.Or(b.kind, CPU), PassedOver: slices.Sorted(maps.Keys(b.passed)),
-		Locations: b.stacks.locations.Values, Functions: b.stacks.functions.Values,
-	}
-	for _, k := range kinds {
-		if b.found[k] && k != p.Kind {
-			p.Others = append(p.Others, k.Name)
-		}
-	}
-	sums, events := make(map[sampleKey]Weight), make(map[string]bool)
-	var periods []period
-	for _, t := range b.tallies {
-		for key, w := range t.samples {
-			sums[key] = sums[key].plus(w)
-		}
-		maps.Copy(events, t.events)
-		periods = append(periods, t.periods...)
-		p.Guessed = p.Guessed || t.guessed
-	}
-	p.Events = slices.Sorted(maps.Keys(events))
-	for i, q := range periods {
-		p.Duration = saturate.Add(p.Duration, time.Duration(q.end-q.start))
-		if i == 0 || q.start < p.Start {
-			p.Start = q.start
-		}
-	}
-	p.Samples = make([]Sample, 0, len(sums))
-	for _, key := range slices.SortedFunc(maps.Keys(sums), compareKeys) {
-		p.Samples = append(p.Samples, b.stacks.sample(key, sums[key]))
-		p.Total = p.Total.plus(sums[key])
-	}
-	return p
 }

@@ -25,6 +25,7 @@ func build(t *testing.T, o Options, recording pass.Source) *Profile {
 const (
 	ms      = 1_000_000
 	setting = "jdk.ActiveSetting"
+	aLock   = "java.util.concurrent.locks.ReentrantLock$NonfairSync"
 )
 
 // sampled builds a chunk. A line is an event type and the values after startTime,
@@ -40,7 +41,7 @@ func sampled(second int, async bool, lines ...[]any) []byte {
 		{"jdk.ObjectAllocationInNewTLAB", "allocationSize long", "tlabSize long"},
 		{"jdk.ObjectAllocationOutsideTLAB", "allocationSize long"},
 		{"jdk.JavaMonitorEnter", "duration long"},
-		{"jdk.ThreadPark", "duration long"},
+		{"jdk.ThreadPark", "duration long", "parkedClass java.lang.String"},
 		{"datadog.ExecutionSample", "weight long"},
 	} {
 		c.EventType(fields[0], append([]string{"startTime long"}, fields[1:]...)...)
@@ -83,7 +84,7 @@ func TestWeights(t *testing.T) {
 		{"sources take turns", nil, slices.Concat(sampled(0, false, allocationSample), sampled(1, false, inTLAB, allocationSample)), Weight{2, 1070}},
 		{"profiler beside the JVM", nil, slices.Concat(sampled(0, false, running), sampled(0, false, []any{"datadog.ExecutionSample", 3})), Weight{3, 30 * ms}},
 		{"default found late", nil, slices.Concat(sampled(0, false, inTLAB), sampled(1, false, running)), Weight{1, 20 * ms}},
-		{"locks", nil, sampled(0, false, []any{"jdk.JavaMonitorEnter", 5}, []any{"jdk.ThreadPark", 6}, []any{"jdk.ThreadPark", -9}), Weight{3, 11}},
+		{"locks", nil, sampled(0, false, []any{"jdk.JavaMonitorEnter", 5}, []any{"jdk.ThreadPark", 6, aLock}, []any{"jdk.ThreadPark", -9, aLock}, []any{"jdk.ThreadPark", 1000, "a.Queue"}), Weight{3, 11}},
 		{"none", Lock, sampled(0, false, running), Weight{}},
 	} {
 		p := build(t, Options{Kind: test.kind}, readtest.Bytes(t, test.recording))
@@ -98,7 +99,7 @@ func TestWeights(t *testing.T) {
 }
 
 func TestProfileTellsOfChoices(t *testing.T) {
-	recording := sampled(0, false, []any{executionSample, ""}, []any{"jdk.CPUTimeSample", 3}, []any{"jdk.ThreadPark", 6})
+	recording := sampled(0, false, []any{executionSample, ""}, []any{"jdk.CPUTimeSample", 3}, []any{"jdk.ThreadPark", 6, aLock})
 	type choices struct {
 		Kind                       string
 		Events, PassedOver, Others []string
@@ -111,7 +112,7 @@ func TestProfileTellsOfChoices(t *testing.T) {
 		var o Options
 		must(t, o.Types.Events.Set(events))
 		p := build(t, o, readtest.Bytes(t, recording))
-		if diff := cmp.Diff(want, choices{p.Kind.Name, p.Events, p.PassedOver, p.Others, p.Guessed}); diff != "" {
+		if diff := cmp.Diff(want, choices{p.Kind.Name, p.Events, p.PassedOver, p.Others, p.guessed}); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", events, diff)
 		}
 	}

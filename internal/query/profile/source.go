@@ -14,6 +14,14 @@ type source struct {
 	kind     *Kind
 	producer pass.Producer // zero for any
 	events   map[string]weigher
+
+	study func(*chunk) // if not nil, it sees each chunk before its events are weighed
+	place placer       // if nil, an event's weight is spread over its duration
+
+	caveat func(*chunk) string // if not nil, it says what the chunk's events miss, or gives ""
+
+	snapshots bool // a chunk's events describe one moment, and replace those of the JVM's earlier chunks
+	byCount   bool // see [Choice.ByCount]
 }
 
 // A weigher returns how many samples an event stands for, and their total weight. A count of 0 leaves it out.
@@ -23,26 +31,55 @@ const executionSample = "jdk.ExecutionSample"
 
 // sources are listed best first within each kind.
 var sources = []*source{
-	{CPU, pass.AsyncProfiler, map[string]weigher{executionSample: asyncCPU}},
-	{CPU, 0, map[string]weigher{"datadog.ExecutionSample": datadogTime}},
-	{CPU, 0, map[string]weigher{"jdk.CPUTimeSample": timespan("samplingPeriod")}},
-	{CPU, pass.JDK, map[string]weigher{executionSample: periodic}},
+	{kind: CPU, producer: pass.AsyncProfiler, events: map[string]weigher{executionSample: asyncCPU}},
+	{kind: CPU, events: map[string]weigher{"datadog.ExecutionSample": datadogTime}},
+	{kind: CPU, events: map[string]weigher{"jdk.CPUTimeSample": timespan("samplingPeriod")}},
+	{kind: CPU, producer: pass.JDK, events: map[string]weigher{executionSample: periodic}},
 
-	{Wall, pass.AsyncProfiler, map[string]weigher{
+	{kind: Wall, producer: pass.AsyncProfiler, place: inBatches, events: map[string]weigher{
 		executionSample:              asyncWall,
 		"profiler.WallClockSample":   asyncBatch("samples"),
 		"profiler.WallClockSleeping": asyncBatch("samplesCount"),
 	}},
-	{Wall, 0, map[string]weigher{"datadog.MethodSample": datadogTime}},
-	{Wall, pass.JDK, map[string]weigher{executionSample: periodic, "jdk.NativeMethodSample": periodic}},
+	{kind: Wall, events: map[string]weigher{"datadog.MethodSample": datadogTime}},
+	{kind: Wall, producer: pass.JDK, caveat: onlyRunning, events: map[string]weigher{executionSample: periodic, "jdk.NativeMethodSample": periodic}},
 
-	{Alloc, 0, map[string]weigher{"jdk.ObjectAllocationInNewTLAB": newTLAB, "jdk.ObjectAllocationOutsideTLAB": amount("allocationSize")}},
-	{Alloc, 0, map[string]weigher{"jdk.ObjectAllocationSample": amount("weight")}},
-	{Alloc, 0, map[string]weigher{"datadog.ObjectSample": datadogAllocation}},
+	{kind: Alloc, events: map[string]weigher{"jdk.ObjectAllocationInNewTLAB": newTLAB, "jdk.ObjectAllocationOutsideTLAB": amount("allocationSize")}},
+	{kind: Alloc, study: findFirstSamples, events: map[string]weigher{allocationSample: allocationWeight}},
+	{kind: Alloc, events: map[string]weigher{"datadog.ObjectSample": datadogAllocation}},
 
-	{Lock, 0, map[string]weigher{"jdk.JavaMonitorEnter": timespan("duration"), "jdk.ThreadPark": timespan("duration")}},
+	{kind: Lock, events: map[string]weigher{"jdk.JavaMonitorEnter": duration, "jdk.ThreadPark": parkForLock}},
 
-	{Malloc, 0, map[string]weigher{"profiler.Malloc": amount("size")}},
+	{kind: Malloc, events: map[string]weigher{"profiler.Malloc": amount("size")}},
+
+	{kind: Live, snapshots: true, events: map[string]weigher{"datadog.HeapLiveObject": datadogAllocation}},
+	{kind: Live, snapshots: true, byCount: true, place: atAllocation, events: map[string]weigher{"profiler.LiveObject": amount("allocationSize")}},
+	{kind: Live, snapshots: true, byCount: true, place: atAllocation, events: map[string]weigher{"jdk.OldObjectSample": amount("objectSize")}},
+
+	// Datadog's settings leave the JDK's event for errors on, which misses all other exceptions.
+	{kind: Exceptions, study: countDatadogThrows, events: map[string]weigher{datadogException: exceptionWeight}},
+	{kind: Exceptions, study: countThrows, caveat: missedThrows, events: map[string]weigher{exceptionThrow: exceptionWeight, errorThrow: exceptionWeight}},
+
+	{kind: Pinned, events: map[string]weigher{"jdk.VirtualThreadPinned": duration}},
+
+	{kind: IO, caveat: throttledIO, events: map[string]weigher{
+		"jdk.SocketRead": duration, "jdk.SocketWrite": duration, "jdk.FileRead": duration, "jdk.FileWrite": duration, "jdk.FileForce": duration,
+	}},
+}
+
+var duration = timespan("duration")
+
+func onlyRunning(*chunk) string {
+	return "The JDK samples no thread that sleeps, waits or is blocked, so that time is missing. The profiles lock and io have some of it."
+}
+
+func throttledIO(c *chunk) string {
+	for i, t := range c.Meta.Types {
+		if rate := c.throttle(t.Modern); rate != "" && c.Counts[i].Records > 0 && slices.Contains(ioTypes, t.Modern) {
+			return ThrottleNote(t.Modern, rate)
+		}
+	}
+	return ""
 }
 
 func amount(field string) weigher {
@@ -53,14 +90,6 @@ func timespan(field string) weigher {
 	return func(c *chunk, e wire.Event) (int64, int64) {
 		return 1, int64(c.Duration(c.Member(e.Value(), field)))
 	}
-}
-
-// newTLAB weighs an allocation by the buffer that it began, since the others in that buffer have no event.
-func newTLAB(c *chunk, e wire.Event) (int64, int64) {
-	if size := c.integer(e, "tlabSize"); size > 0 {
-		return 1, size
-	}
-	return 1, c.integer(e, "allocationSize")
 }
 
 func periodic(c *chunk, e wire.Event) (int64, int64) { return 1, c.period(e, "period", jdkPeriod) }
@@ -103,15 +132,6 @@ func asyncBatch(field string) weigher {
 func datadogTime(c *chunk, e wire.Event) (int64, int64) {
 	n := max(c.integer(e, "weight"), 1)
 	return n, product(float64(n), c.period(e, "interval", asyncCPUInterval))
-}
-
-// datadogAllocation multiplies an object's size by the number of objects that it stands for.
-func datadogAllocation(c *chunk, e wire.Event) (int64, int64) {
-	objects := 1.0
-	if v := c.Member(e.Value(), "weight"); v.Is(wire.Float) {
-		objects = c.Float(v)
-	}
-	return 1, product(objects, c.integer(e, "size"))
 }
 
 // product stops at the largest int64, and is 0 rather than negative or NaN.

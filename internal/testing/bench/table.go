@@ -52,6 +52,9 @@ var rows = []row{
 	{job: "`jfrdump summary`", peerName: "`jfr summary`", ours: "./jfrdump summary phases.jfr", peer: "jfr summary phases.jfr"},
 	{job: "`jfrdump phases`", peerName: "`jfr view gc-parallel-phases`", ours: "./jfrdump phases phases.jfr", peer: viewPhases, rounds: 3},
 	{job: "`jfrdump gc`", peerName: "`jfr view gc-parallel-phases`", ours: "./jfrdump gc phases.jfr", peer: viewPhases, rounds: 3},
+	viewRow("gc-parallel-phases", "phases.jfr"),
+	viewRow("hot-methods", "stacks.jfr"),
+	viewRow("tlabs", "stacks.jfr"),
 	{job: "`jfrdump print --json`", peerName: "`jfr print --json`", ours: "./jfrdump print --json phases.jfr", peer: "jfr print --json phases.jfr", rounds: 3},
 	{
 		job: "`jfrdump scrub`, one type dropped", peerName: "`jfr scrub`",
@@ -66,6 +69,11 @@ var rows = []row{
 		job: "`jfrgen --size`, 8 workers", peerName: "the JVM in MakeInput", figure: secondsPerGiB, unit: "s/GiB", rounds: 1,
 		ours: "./jfrgen --size 100MiB --workers 8 --heap 2MiB -o out.jfr", peer: makePhases + "out.jfr",
 	},
+}
+
+func viewRow(view, input string) row {
+	args := "view " + view + " " + input
+	return row{job: "`jfrdump view " + view + "`", peerName: "`jfr view " + view + "`", ours: "./jfrdump " + args, peer: "jfr " + args, rounds: 3}
 }
 
 // A sample is one run of a command.

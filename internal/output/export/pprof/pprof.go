@@ -2,6 +2,7 @@
 package pprof
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
@@ -12,17 +13,24 @@ import (
 
 // valueNames are what pprof's users call the count and the amount of each kind of profile.
 var valueNames = map[*profile.Kind]struct{ count, amount string }{
-	profile.CPU:    {"samples", "cpu"},
-	profile.Wall:   {"samples", "wall"},
-	profile.Alloc:  {"samples", "alloc_space"},
-	profile.Lock:   {"contentions", "delay"},
-	profile.Malloc: {"samples", "malloc_space"},
+	profile.CPU:        {"samples", "cpu"},
+	profile.Wall:       {"samples", "wall"},
+	profile.Alloc:      {"samples", "alloc_space"},
+	profile.Lock:       {"contentions", "delay"},
+	profile.Malloc:     {"samples", "malloc_space"},
+	profile.Live:       {"samples", "inuse_space"},
+	profile.Exceptions: {"samples", "exceptions"},
+	profile.Pinned:     {"pins", "delay"},
+	profile.IO:         {"operations", "delay"},
 }
 
 // Write writes p, compressed with gzip. With no samples the result is valid but empty.
-func Write(w io.Writer, p *profile.Profile) error {
+func Write(w io.Writer, p *profile.Profile) error { return Convert(p).Write(w) }
+
+// Convert returns p in pprof's own model. Samples with the same labels share one map of them.
+func Convert(p *profile.Profile) *pprof.Profile {
 	names := valueNames[p.Kind]
-	amount := &pprof.ValueType{Type: names.amount, Unit: string(p.Kind.Unit)}
+	amount := &pprof.ValueType{Type: names.amount, Unit: cmp.Or(string(p.Kind.Unit), "count")}
 	out := &pprof.Profile{
 		SampleType:        []*pprof.ValueType{{Type: names.count, Unit: "count"}, amount},
 		DefaultSampleType: names.amount,
@@ -32,7 +40,7 @@ func Write(w io.Writer, p *profile.Profile) error {
 		// This tells pprof that there is no binary to look for.
 		Mapping: []*pprof.Mapping{{ID: 1, HasFunctions: true, HasLineNumbers: true}},
 	}
-	if p.Total.Amount == 0 {
+	if p.GoesByCount() {
 		out.DefaultSampleType = names.count
 	} else if p.Kind == profile.CPU || p.Kind == profile.Wall {
 		out.Period = p.Total.Amount / p.Total.Count
@@ -51,7 +59,7 @@ func Write(w io.Writer, p *profile.Profile) error {
 		}
 		out.Sample = append(out.Sample, &pprof.Sample{Location: slices.Clone(frames), Value: []int64{s.Count, s.Amount}, Label: c.labels(s.Labels)})
 	}
-	return out.Write(w)
+	return out
 }
 
 // A converter adds each location and function to the output when a sample first uses it.
