@@ -47,6 +47,11 @@ func reconcile(want *printed, got *table.Sheet) bool {
 				row[2] = anything
 			}
 		}
+	case "thread-start": // the JDK gives a thread that ended twice the time between its ends
+		if slices.ContainsFunc(want.rows, func(row []string) bool { return row[0] == "N/A" && row[3] != "Indefinite" }) {
+			want.rows = slices.DeleteFunc(want.rows, func(row []string) bool { return row[0] == "N/A" })
+			got.Rows = slices.DeleteFunc(got.Rows, func(row table.Row) bool { return !row.Cells[0].Valid })
+		}
 	case "active-settings":
 		dropOurs(func(name string) bool {
 			return !slices.ContainsFunc(want.rows, func(row []string) bool { return row[0] == name })

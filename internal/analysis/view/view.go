@@ -104,10 +104,10 @@ func quantile(heading string, q float64) column {
 	return c
 }
 
-// between is the time from one column to another, both in nanoseconds.
+// between is the time from one column to another, both in nanoseconds. It is null unless both are known, and in that order.
 func between(heading, from, to string) column {
 	return column{heading: heading, derive: func(cell func(heading string) table.Cell) table.Cell {
-		if start, end := cell(from), cell(to); start.Valid && end.Valid {
+		if start, end := cell(from), cell(to); start.Valid && table.Compare(table.Int, start, end) <= 0 {
 			return table.IntCell(int64(end.Bits - start.Bits))
 		}
 		return table.Cell{}

@@ -77,6 +77,11 @@ func TestWhereTheJDKIsWrong(t *testing.T) {
 				event("ActiveSetting", `"startTime":"2ms","id":"jdk.FileWrite","name":"enabled","value":"false"`),
 			[]string{"File Read|true|-|-|-|-|-", "File Write|false|-|-|-|-|-"},
 		},
+		"thread-start": {
+			event("ThreadStart", `"startTime":"1s","eventThread":"C2"`) + event("ThreadEnd", `"startTime":"2s","eventThread":"C2"`) +
+				event("ThreadStart", `"startTime":"3s","eventThread":"C2"`),
+			[]string{"|C2|"},
+		},
 		"events-by-name": {event("a.One", `"x":1`) + event("a.Two", `"x":1`), []string{"a.One|1", "a.Two|1"}},
 	} {
 		got := shown(sheets(t, readtest.Bytes(t, jfrtest.RecordText(t, test.text)), name, Options{})[name])
