@@ -31,11 +31,11 @@ var exportFormats = map[string]struct {
 	run   func(*exporter) error
 	flags []string
 }{
-	"trace":     {(*exporter).trace, []string{"name", "stack-depth"}},
-	"pprof":     {(*exporter).pprof, []string{"profile", "stack-depth"}},
-	"collapsed": {(*exporter).collapsed, []string{"profile", "stack-depth"}},
-	"parquet":   {(*exporter).parquet, []string{"name", "table", "stack-depth"}},
-	"csv":       {(*exporter).csv, []string{"name", "table", "stack-depth"}},
+	"trace":     {(*exporter).trace, []string{"name"}},
+	"pprof":     {(*exporter).pprof, []string{"profile"}},
+	"collapsed": {(*exporter).collapsed, []string{"profile"}},
+	"parquet":   {(*exporter).parquet, []string{"name", "table"}},
+	"csv":       {(*exporter).csv, []string{"name", "table"}},
 }
 
 const formatNames = "trace, pprof, collapsed, parquet or csv"
@@ -104,7 +104,7 @@ func (x *exporter) check(cmd *cobra.Command) error {
 	case x.options.StackDepth < 0:
 		return errors.New("--stack-depth must be 0 or more")
 	}
-	for _, flag := range []string{"name", "profile", "stack-depth", "table"} {
+	for _, flag := range []string{"name", "profile", "table"} {
 		if cmd.Flags().Changed(flag) && !slices.Contains(format.flags, flag) {
 			return fmt.Errorf("--%s does not apply to --format %s", flag, x.format)
 		}

@@ -19,10 +19,6 @@ const sheetsGCPercent = 50
 func newViewCommand(in *inputs) *cobra.Command {
 	var flags sheetFlags
 	var verbose bool
-	names := []string{view.TypesName, view.AllViews, view.AllEvents}
-	for _, v := range view.All() {
-		names = append(names, v.Name)
-	}
 	cmd := &cobra.Command{
 		Use:     "view NAME FILE",
 		GroupID: groupContent,
@@ -38,7 +34,7 @@ or all-views or all-events. For a question that has no view, see jfrdump top.`,
   jfrdump view --cell-height 10 contention-by-site app.jfr
   jfrdump view --csv GCHeapSummary app.jfr`,
 		Args:              nameAndFile("a view"),
-		ValidArgsFunction: completeName(names),
+		ValidArgsFunction: completeName(view.Names()),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if verbose {
 				return errors.New("a view has no query to show; its title says what it counts, and jfrdump top asks questions of your own")

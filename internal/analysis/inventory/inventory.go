@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
@@ -28,17 +27,14 @@ type Inventory struct {
 
 // A Type is one event type.
 type Type struct {
-	Name, Modern, Label string
-	Events              int64
+	Name, Label string
+	Events      int64
 
 	// Its settings, each empty if it is not recorded. A type counts as enabled if it ever was.
 	enabled, threshold, stackTrace, throttle string
 }
 
-func (t *Type) hasThreshold() bool {
-	threshold, _ := time.ParseDuration(strings.ReplaceAll(t.threshold, " ", ""))
-	return threshold > 0
-}
+func (t *Type) hasThreshold() bool { return pass.ParseTimespan(t.threshold) > 0 }
 
 // Consumer returns what adds a recording to v.
 func (v *Inventory) Consumer() pass.Consumer {
@@ -64,7 +60,7 @@ func (v *Inventory) add(c *pass.Chunk) {
 		}
 		t := v.types[declared.Modern]
 		if t == nil {
-			t = &Type{Name: declared.Name, Modern: declared.Modern, Label: c.Meta.Describe(declared).Annotations.Label()}
+			t = &Type{Name: declared.Name, Label: c.Meta.Describe(declared).Annotations.Label()}
 			v.types[declared.Modern] = t
 		}
 		t.Events += int64(c.Counts[i].Records)
@@ -83,6 +79,11 @@ func (v *Inventory) add(c *pass.Chunk) {
 // Types returns the event types in order of name.
 func (v *Inventory) Types() []*Type {
 	return slices.SortedFunc(maps.Values(v.types), func(a, b *Type) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// HasEvents reports whether any of the types with those modern names has events.
+func (v *Inventory) HasEvents(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return v.absence(name) == filtered })
 }
 
 // Names returns each name by which a user can select a type, those of types with events first.

@@ -3,7 +3,6 @@ package top
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -26,10 +25,8 @@ func (s span) index(interval table.Cell) int { return int((int64(interval.Bits) 
 // span returns the intervals that cover the recording, or the window within it, and all the rows of a series.
 func (r *ranking) span(rows [][]table.Cell) (span, error) {
 	every := int64(r.Every)
-	origin, end := r.Window.Nanos(r.known.Origin)
-	if origin == math.MinInt64 {
-		origin = r.known.Origin
-	}
+	origin := r.Window.Start(r.known.Origin)
+	_, end := r.Window.Nanos(r.known.Origin)
 	first, last := int64(0), max(min(end, r.known.End)-origin-1, 0)/every
 	for _, row := range rows {
 		n := (int64(row[r.terms].Bits) - origin) / every

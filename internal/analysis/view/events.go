@@ -28,7 +28,7 @@ func showTypes(recording pass.Source, o *Options, emit func(*table.Sheet) error)
 	for _, row := range counts.Result().Rows {
 		count[row[0].Text] = row[1]
 	}
-	s := &table.Sheet{Name: TypesName, Title: TypesName + ": The event types that the recording declares"}
+	s := &table.Sheet{Name: typesName, Title: typesName + ": The event types that the recording declares"}
 	s.Columns = []table.Column{{Name: "Event Type", Kind: table.Text}, {Name: "Label", Kind: table.Text}, {Name: "Count", Kind: table.Int}}
 	for _, t := range known.Types() {
 		s.Add(table.TextCell(t.Name), table.TextCell(t.Label).NullIfZero(), cmp.Or(count[t.Name], table.IntCell(0)))
@@ -66,11 +66,7 @@ func unknownName(name string, known *inventory.Inventory) error {
 	if slices.Contains(profile.KindNames(), name) {
 		return fmt.Errorf("%s is a profile, which jfrdump top %[1]s shows", name)
 	}
-	names := []string{TypesName, AllViews, AllEvents}
-	for _, v := range All() {
-		names = append(names, v.Name)
-	}
-	nearest, _ := spelling.Nearest(name, slices.Values(slices.AppendSeq(names, known.Names())))
+	nearest, _ := spelling.Nearest(name, slices.Values(slices.AppendSeq(Names(), known.Names())))
 	return fmt.Errorf("%q is neither a view nor an event type of this recording; did you mean %s?", name, nearest)
 }
 

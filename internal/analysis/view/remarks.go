@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrkit/jfrkit/internal/analysis/inventory"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/group"
 	"github.com/jfrkit/jfrkit/internal/query/profile"
@@ -52,17 +51,13 @@ func (r *run) whyEmpty(result *group.Result) []string {
 		types = types[:1] // VM operations only add to the rows
 	}
 	notes := []string{r.known.WhyEmpty(narrowed, types...)}
-	if r.needs != "" && !slices.ContainsFunc(r.known.Types(), r.isOwnWithEvents) {
+	if r.needs != "" && !r.known.HasEvents(r.types()...) {
 		notes = append(notes, r.needs)
 	}
 	if others := result.Choice.Others; len(others) > 0 {
 		notes = append(notes, "jfrdump top has these profiles of the recording: "+strings.Join(others, ", ")+".")
 	}
 	return notes
-}
-
-func (r *run) isOwnWithEvents(t *inventory.Type) bool {
-	return t.Events > 0 && slices.Contains(r.types(), t.Modern)
 }
 
 func limitNote(rows int) string {

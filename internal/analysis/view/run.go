@@ -23,7 +23,7 @@ const NoLimit = -1
 
 // The names that [Show] takes besides those of views and event types.
 const (
-	TypesName = "types"
+	typesName = "types"
 	AllViews  = "all-views"
 	AllEvents = "all-events"
 )
@@ -36,7 +36,7 @@ func Show(recording pass.Source, name string, o *Options, emit func(*table.Sheet
 		return showViews(recording, views[i:i+1], o, emit)
 	case name == AllViews:
 		return showViews(recording, views, o, emit)
-	case name == TypesName:
+	case name == typesName:
 		return showTypes(recording, o, emit)
 	}
 	return showEvents(recording, name, o, emit)

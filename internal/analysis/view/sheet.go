@@ -88,7 +88,7 @@ func (d *draft) dropRows() {
 			d.rows = slices.DeleteFunc(d.rows, func(row []table.Cell) bool { return row[i].Bits == 0 })
 		}
 	}
-	if !d.has(latest) || !slices.ContainsFunc(d.known.Types(), d.isOwnWithEvents) {
+	if !d.has(latest) || !d.known.HasEvents(d.types()...) {
 		return // the events of a profile that stand in are of one moment already
 	}
 	jvm, at := d.index(jvmHeading), d.index(latestHeading)

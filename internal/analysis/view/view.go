@@ -146,3 +146,12 @@ func All() []*View {
 	slices.SortFunc(all, func(a, b *View) int { return strings.Compare(a.Name, b.Name) })
 	return all
 }
+
+// Names returns every name that [Show] takes whatever the recording.
+func Names() []string {
+	names := []string{typesName, AllViews, AllEvents}
+	for _, v := range All() {
+		names = append(names, v.Name)
+	}
+	return names
+}

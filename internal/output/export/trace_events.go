@@ -40,7 +40,7 @@ type eventShape struct {
 
 // shapeOf returns nil if all events of a type are drawn in another way.
 func shapeOf(c *wire.Chunk, typ *wire.Type) *eventShape {
-	shape := &eventShape{thread: value.Compile(typ, "eventThread", "sampledThread")}
+	shape := &eventShape{thread: value.ThreadOf(typ)}
 	switch typ.Modern {
 	case "jdk.GCPhasePause", "jdk.GCPhasePauseLevel1", "jdk.GCPhasePauseLevel2", "jdk.GCPhasePauseLevel3", "jdk.GCPhasePauseLevel4",
 		"jdk.GCPhaseParallel", "jdk.GarbageCollection", "jdk.SafepointBegin", "jdk.ZAllocationStall":

@@ -44,7 +44,7 @@ type SheetWriter struct {
 // Write writes the next sheet.
 func (w *SheetWriter) Write(s *table.Sheet) error {
 	if !s.Continued {
-		w.rows, w.widths, w.date = 0, nil, dateOf(&s.Table)
+		w.rows, w.widths = 0, nil
 	}
 	var b []byte
 	switch w.Form {
@@ -77,12 +77,15 @@ func dateOf(t *table.Table) (date string) {
 	const microsPerDay = int64(24 * time.Hour / time.Microsecond)
 	var day int64
 	for i, column := range t.Columns {
+		if column.Kind != table.Time {
+			continue
+		}
 		for _, row := range t.Rows {
-			if c := row.Cells[i]; column.Kind != table.Time || !c.Valid {
-				continue
-			} else if micros := int64(c.Bits); date == "" {
+			switch micros := int64(row.Cells[i].Bits); {
+			case !row.Cells[i].Valid:
+			case date == "":
 				date, day = time.UnixMicro(micros).UTC().Format(time.DateOnly), micros/microsPerDay
-			} else if micros/microsPerDay != day {
+			case micros/microsPerDay != day:
 				return ""
 			}
 		}
@@ -95,7 +98,11 @@ func dateOf(t *table.Table) (date string) {
 func (w *SheetWriter) forPeople(s *table.Sheet) *table.Sheet {
 	shown := *s
 	shown.Columns = slices.Clone(s.Columns)
-	oneDay := w.date != "" && !s.Upright && dateOf(&s.Table) == w.date
+	date := dateOf(&s.Table)
+	if !s.Continued {
+		w.date = date
+	}
+	oneDay := date != "" && date == w.date && !s.Upright
 	if oneDay {
 		shown.Title += " (" + w.date + ", UTC)"
 	}

@@ -64,6 +64,15 @@ func (w *Window) Nanos(origin int64) (from, to int64) {
 	return nanos(&w.From, math.MinInt64), nanos(&w.To, math.MaxInt64)
 }
 
+// Start returns the start of the window, or origin if that end is open.
+func (w *Window) Start(origin int64) int64 {
+	if w.From.text == "" {
+		return origin
+	}
+	from, _ := w.Nanos(origin)
+	return from
+}
+
 // Clip cuts a stretch of the chunk c, in nanoseconds since the Unix epoch, to the window.
 func (w *Window) Clip(c *wire.Chunk, start, end int64) (int64, int64) {
 	from, to := w.Bounds(time.Unix(0, c.Origin))

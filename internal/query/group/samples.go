@@ -4,15 +4,14 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // Add takes the events of a profile, as a [profile.Sink].
-func (gs *groups) Add(c *pass.Chunk, r *value.Reader, events iter.Seq[profile.Event]) error {
+func (gs *groups) Add(r *value.Reader, events iter.Seq[profile.Event]) error {
 	s := gs.table.scope(r)
-	adders := make([]*adder, len(c.Meta.Types))
+	adders := make([]*adder, len(r.Meta.Types))
 	body := make([]int, 1) // the scope has room for the weight of one event
 	for e := range events {
 		a := adders[e.Type.Index]
@@ -30,7 +29,7 @@ func (gs *groups) Add(c *pass.Chunk, r *value.Reader, events iter.Seq[profile.Ev
 			s.first = false
 		}
 		if err := r.Expansion.Err(); err != nil {
-			return c.EventError(e.Event, err)
+			return r.EventError(e.Event, err)
 		}
 	}
 	return nil
@@ -44,7 +43,7 @@ func (s *Scope) byInterval(e profile.Event) iter.Seq[profile.Event] {
 			yield(e)
 			return
 		}
-		origin, every := s.intervalOrigin(), int64(s.query.Every)
+		origin, every := s.query.Window.Start(s.Origin), int64(s.query.Every)
 		first, last := s.interval(origin, e.Start), s.interval(origin, e.End-1)
 		counted := int64(0)
 		for start := first; start <= last && start >= first; start += every {

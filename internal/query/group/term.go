@@ -145,7 +145,7 @@ func (s *Scope) bindThread(t *wire.Type) *Reading {
 
 func (s *Scope) bindTime(t *wire.Type, term string) *Reading {
 	r := &Reading{Column: table.Column{Kind: table.Int, Unit: table.Nanoseconds}}
-	origin := s.intervalOrigin()
+	origin := s.query.Window.Start(s.Origin)
 	r.Cell = func(p int) table.Cell {
 		start, end := value.Stretch(s.Chunk, t, p)
 		switch {
@@ -159,14 +159,6 @@ func (s *Scope) bindTime(t *wire.Type, term string) *Reading {
 		return table.IntCell(s.interval(origin, start))
 	}
 	return r
-}
-
-// intervalOrigin returns the start of the first interval: that of the window, or else of the recording.
-func (s *Scope) intervalOrigin() int64 {
-	if from, _ := s.query.Window.Nanos(s.Origin); s.query.Window.From.String() != "" {
-		return from
-	}
-	return s.Origin
 }
 
 // interval returns the start of the interval that holds a time. What began before the window counts

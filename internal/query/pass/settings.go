@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/value"
@@ -115,4 +118,13 @@ func (j *jvm) applySettings(s *statement) Settings {
 // Option returns the JVM's option for a setting such as "enabled=true". A sentence that ends with it has no full stop, which would be copied along.
 func Option(eventType, setting string) string {
 	return "-XX:StartFlightRecording:" + eventType + "#" + setting
+}
+
+// ParseTimespan reads the value of a setting: the JDK's "20 ms", or the profilers' nanoseconds. Anything else is 0.
+func ParseTimespan(text string) time.Duration {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return time.Duration(max(n, 0))
+	}
+	d, _ := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	return max(d, 0)
 }

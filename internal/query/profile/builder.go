@@ -64,7 +64,7 @@ type sampleFields struct {
 	event                       uint32
 }
 
-func (s *stackSums) Add(_ *pass.Chunk, r *value.Reader, events iter.Seq[Event]) error {
+func (s *stackSums) Add(r *value.Reader, events iter.Seq[Event]) error {
 	fields := make([]*sampleFields, len(r.Meta.Types))
 	label := func(field value.Path, body int) uint32 { return s.stacks.label(r.Name(r.Get(field, body))) }
 	for e := range events {

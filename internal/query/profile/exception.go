@@ -116,10 +116,10 @@ func (c *chunk) undoThrottle(rate string, exceptions, errors []throw, readings [
 	if earlier := c.earlierReading(); earlier != nil {
 		readings = slices.Insert(readings, 0, *earlier)
 	}
-	crowded := c.crowded(rate, exceptions)
 	if len(readings) == 0 {
 		return
 	}
+	crowded := c.crowded(rate, exceptions)
 	firstMean := 0.0
 	for i := 1; i < len(readings); i++ {
 		from, to := readings[i-1], readings[i]
@@ -167,7 +167,7 @@ func (c *chunk) crowded(rate string, throws []throw) (crowded []throw) {
 	const windowsPerSecond = 5
 	number, unit, _ := strings.Cut(rate, "/")
 	limit, _ := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	least := limit / cmp.Or(parseInterval("1"+unit), time.Second).Seconds() / windowsPerSecond / 2
+	least := limit / cmp.Or(pass.ParseTimespan("1"+unit), time.Second).Seconds() / windowsPerSecond / 2
 	reach := c.Timing.TicksPerSecond / windowsPerSecond / 2
 	for _, e := range throws {
 		if float64(len(between(throws, e.time-reach, e.time+reach))) >= least {

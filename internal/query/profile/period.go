@@ -2,7 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -53,18 +52,9 @@ func (c *chunk) wallInterval(e wire.Event) int64 {
 
 func (c *chunk) intervalOr(text string, usual time.Duration) int64 {
 	if text != c.intervalText {
-		c.intervalText, c.interval = text, parseInterval(text)
+		c.intervalText, c.interval = text, pass.ParseTimespan(text)
 	}
 	return int64(cmp.Or(c.interval, usual))
-}
-
-// parseInterval reads the JDK's "20 ms" and the profilers' nanoseconds. Anything else is 0.
-func parseInterval(text string) time.Duration {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return time.Duration(max(n, 0))
-	}
-	d, _ := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
-	return max(d, 0)
 }
 
 // asyncEvent returns what async-profiler was told to sample, such as "cpu" or "wall".

@@ -23,9 +23,9 @@ type Options struct {
 	StackDepth int  // for a [Builder], the most frames to keep of a stack trace
 }
 
-// A Sink sums events. The reader is that of the chunk.
+// A Sink sums events, given a reader for their chunk.
 type Sink interface {
-	Add(c *pass.Chunk, r *value.Reader, events iter.Seq[Event]) error
+	Add(r *value.Reader, events iter.Seq[Event]) error
 }
 
 // A Picker finds the events of a profile and weighs them. Whether some events count is known only
@@ -160,7 +160,7 @@ func (p *Picker[S]) sum(c *chunk, s *source, weighers []weigher) error {
 	}
 	t := p.current[i]
 	var latest *wire.Type
-	err := t.sink.Add(c.source, c.Reader, func(yield func(Event) bool) {
+	err := t.sink.Add(c.Reader, func(yield func(Event) bool) {
 		for e := range c.samples(s, weighers) {
 			if e.Type != latest {
 				latest, t.events[e.Type.Name] = e.Type, true
