@@ -81,7 +81,7 @@ these words. A field of the same name wins.
 	flags.add(cmd, "show at most this many `groups`, or all with 0 (default 20, but all for --json and --csv)")
 	cmd.Flags().StringSliceVar(&q.By, "by", nil, "group by these `fields` (default for a profile: method for cpu, wall and malloc, else site)")
 	cmd.Flags().StringVar(&q.Sum, "sum", "", "total this `field` (default a profile's weight, or the duration)")
-	cmd.Flags().Func("where", "keep only the events that meet this `condition`, and any others: 'duration>20ms', 'thread=pool-*'", func(text string) error {
+	cmd.Flags().Func("where", "keep only the events that meet this `condition`; can be repeated: 'duration>20ms', 'thread=pool-*'", func(text string) error {
 		condition, err := group.ParseCondition(text)
 		q.Where = append(q.Where, condition)
 		return err

@@ -99,7 +99,7 @@ func (a *asker) checkNames(result *group.Result) error {
 	}
 	for _, term := range terms {
 		if _, known := result.Terms[term]; !known {
-			return a.unknownTerm(term, result.Choice.Events)
+			return a.unknownTerm(term, result.Choice.Modern)
 		}
 	}
 	if sum := result.Terms[a.Sum]; a.Sum != "" && !sum.IsNumber() {

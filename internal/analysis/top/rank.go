@@ -168,10 +168,10 @@ func (r *ranking) notes() (notes []string) {
 	return slices.Concat(notes, r.Notes, r.stackNotes())
 }
 
-// types returns the names of the event types that were read, or were asked for.
+// types returns the modern names of the event types that were read, or were asked for.
 func (r *ranking) types() []string {
 	if len(r.Choice.Events) > 0 {
-		return r.Choice.Events
+		return r.Choice.Modern
 	}
 	return r.names.types
 }

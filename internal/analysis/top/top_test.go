@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jfrkit/jfrkit/internal/output/tabular"
+	"github.com/jfrkit/jfrkit/internal/query/group"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/internal/testing/readtest"
@@ -111,6 +112,18 @@ func TestRealFieldWins(t *testing.T) {
 	s := ask(t, readtest.Bytes(t, recording), Question{What: "Call", By: []string{"method", "site", "thread", "stackTrace.topFrame"}})
 	if got, want := shown(s)[0], "GET|shop|main|a.Api.handle()|1|100%"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// Format 1.0 has other names for the JDK's types.
+func TestAdviceForOldNames(t *testing.T) {
+	path := testenv.Shared(t, "recordings/public/9u0.jfr")
+	if _, err := Ask(readtest.File(t, path), &Question{What: "alloc", By: []string{"tlabSiz"}}); !strings.Contains(fmt.Sprint(err), "did you mean tlabSize?") {
+		t.Errorf("got %v", err)
+	}
+	s := ask(t, readtest.File(t, path), Question{What: "alloc", Where: []group.Condition{{Term: "thread", Operator: "=", Value: "absent"}}})
+	if !strings.Contains(s.Notes[0], "meets --where") {
+		t.Errorf("got %q", s.Notes)
 	}
 }
 

@@ -98,7 +98,6 @@ type list struct {
 func (l *lister) addChunk(c *pass.Chunk) error {
 	scope := group.NewScope(value.NewReader(c.Chunk), new(group.Query))
 	events := make([][]timedEvent, len(c.Meta.Types))
-	from, to := l.options.Window.Nanos(c.Origin)
 	c.Walk(func(w *pass.Chunk) {
 		for i, t := range c.Meta.Types {
 			if !l.types.Match(c.Meta, t) {
@@ -108,7 +107,8 @@ func (l *lister) addChunk(c *pass.Chunk) error {
 				l.declared = newList(scope, t)
 			}
 			w.On(t, pass.OneByOne(func(p int) {
-				if start, end := value.Stretch(c.Chunk, t, p); t.Start == nil || end >= from && start <= to {
+				if l.options.Window.OverlapsEvent(c.Chunk, wire.Event{Type: t, Body: p}) {
+					_, end := value.Stretch(c.Chunk, t, p)
 					events[i] = append(events[i], timedEvent{p, end})
 				}
 			}))

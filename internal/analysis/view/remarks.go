@@ -47,8 +47,9 @@ func (r *run) whyEmpty(result *group.Result) []string {
 		narrowed = "for this view lies between --from and --to"
 	case r.where != "":
 		narrowed = "has " + r.where
-	case r.Name == "safepoints":
-		types = types[:1] // VM operations only add to the rows
+	}
+	if i := slices.IndexFunc(r.columns, func(c column) bool { return c.isNeeded }); i >= 0 {
+		types = strings.Fields(r.columns[i].Types) // other events only add to the rows
 	}
 	notes := []string{r.known.WhyEmpty(narrowed, types...)}
 	if r.needs != "" && !r.known.HasEvents(r.types()...) {

@@ -103,8 +103,8 @@ func newRun(v *View, o *Options, known *inventory.Inventory) (*run, error) {
 	}
 	q.Profile = v.as
 	r.tables = []*group.Table{group.New(q)}
-	if limit := r.rowLimit(); limit > 0 && q.Each && v.size == "" {
-		r.tables[0].KeepLargest(limit)
+	if r.showsLargestEvents() {
+		r.tables[0].KeepLargest(r.rowLimit())
 	}
 	if fallback.Profile = v.or; v.or != nil {
 		r.tables = append(r.tables, group.New(fallback))
@@ -142,6 +142,11 @@ func (r *run) query() group.Query {
 		q.Measures = append(q.Measures, c.Measure)
 	}
 	return q
+}
+
+// showsLargestEvents reports whether the rows are a few single events, the largest first, so that the others need not be kept.
+func (r *run) showsLargestEvents() bool {
+	return r.has(eachEvent) && r.rowLimit() > 0 && r.size == "" && strings.HasPrefix(r.order, "-")
 }
 
 // rowLimit returns the most rows to show, or 0 for all.

@@ -22,7 +22,7 @@ func (r *run) sheet() *table.Sheet {
 	result := r.tables[0].Result()
 	var notes []string
 	if len(result.Rows) == 0 && r.or != nil {
-		if result = r.tables[1].Result(); slices.Contains(result.Choice.Events, r.types()[0]) {
+		if result = r.tables[1].Result(); slices.Contains(result.Choice.Modern, r.types()[0]) {
 			notes = append(notes, "These objects were allocated between --from and --to.")
 		} else if len(result.Rows) > 0 {
 			notes = append(notes, "From "+strings.Join(result.Choice.Events, " and ")+", as there is no "+r.types()[0]+" event.")
@@ -38,7 +38,7 @@ func (r *run) sheet() *table.Sheet {
 	} else if d.rest != nil {
 		d.rows = append(d.rows, d.rest)
 	}
-	if d.rest != nil && (!r.has(eachEvent) || r.rowLimit() == 0 || r.size != "") {
+	if d.rest != nil && !r.showsLargestEvents() {
 		notes = append(notes, group.RestNote)
 	}
 	s := d.shown()

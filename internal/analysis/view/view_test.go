@@ -136,6 +136,20 @@ func TestWindowSparesConfiguration(t *testing.T) {
 	}
 }
 
+func TestLimitKeepsTheFirstRows(t *testing.T) {
+	var text strings.Builder
+	for i := range 3000 {
+		text.WriteString(event("NativeLibraryLoad", fmt.Sprintf(`"startTime":"%dms","name":"lib%[1]d"`, i)))
+		text.WriteString(event("ClassLoad", fmt.Sprintf(`"duration":"%dms","loadedClass":"a.C%[1]d"`, i)))
+	}
+	all := sheets(t, readtest.Bytes(t, jfrtest.RecordText(t, text.String())), AllViews, Options{Limit: 1})
+	for name, want := range map[string]string{"native-library-failures": "lib0", "longest-class-loading": "a.C2999"} {
+		if got := all[name].Rows[0].Cells[1].Text; got != want {
+			t.Errorf("%s begins with %s, want %s", name, got, want)
+		}
+	}
+}
+
 func TestJoinedJVMsStayApart(t *testing.T) {
 	first, second := testenv.Unpacked(t, testenv.Recording("jdk25-g1-list.jfr.gz")), testenv.Unpacked(t, testenv.Recording("jdk17-g1-mixed.jfr.gz"))
 	for _, name := range []string{"gc", "gc-configuration", "thread-allocation"} {

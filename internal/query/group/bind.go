@@ -8,7 +8,6 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/table"
-	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // bind looks for the terms of the query in an event type.
@@ -27,12 +26,8 @@ func (t *Table) bind(s *Scope, typ *wire.Type, into *groups) (a *adder, err erro
 
 // bindSelection returns the tests that an event must pass to be in any group.
 func (t *Table) bindSelection(s *Scope, typ *wire.Type) (tests []func(p int) bool, err error) {
-	if w := &t.query.Window; !w.Empty() && t.picker == nil && typ.Start != nil {
-		from, to := w.Nanos(s.Origin)
-		tests = append(tests, func(p int) bool {
-			start, end := value.Stretch(s.Chunk, typ, p)
-			return end >= from && start <= to
-		})
+	if w := &t.query.Window; !w.Empty() && t.picker == nil {
+		tests = append(tests, func(p int) bool { return w.OverlapsEvent(s.Chunk, wire.Event{Type: typ, Body: p}) })
 	}
 	for _, c := range t.query.Where {
 		meets, err := t.bindCondition(s, typ, c)

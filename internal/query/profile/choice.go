@@ -20,7 +20,8 @@ type Choice struct {
 	Start    int64         // of the earliest chunk with samples, in nanoseconds since 1970
 	Duration time.Duration // of all such chunks, within the window
 
-	Events     []string // the types that were summed
+	Events     []string // the types that were summed, as the recording names them
+	Modern     []string // the same, by today's names
 	PassedOver []string // types that measure the same thing, and were left out
 	Others     []string // the other kinds that have samples
 	Caveats    []string // sentences on what the events miss

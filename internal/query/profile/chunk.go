@@ -55,11 +55,11 @@ func (c *chunk) weighers(s *source) []weigher {
 	return weighers
 }
 
-// nameTypes adds the names of the types that have a weigher to the set.
-func (c *chunk) nameTypes(weighers []weigher, set map[string]bool) {
+// nameTypes adds each type that has a weigher to names, with its modern name.
+func (c *chunk) nameTypes(weighers []weigher, names map[string]string) {
 	for i, weigh := range weighers {
 		if weigh != nil {
-			set[c.Meta.Types[i].Name] = true
+			names[c.Meta.Types[i].Name] = c.Meta.Types[i].Modern
 		}
 	}
 }

@@ -41,8 +41,8 @@ type Picker[S Sink] struct {
 
 	tallies   []*tally[S] // of the recordings before it
 	found     map[*Kind]bool
-	passed    map[string]bool // event types left out for a better source
-	idleParks int64           // in chunks that have nothing else
+	passed    map[string]string // event types left out for a better source
+	idleParks int64             // in chunks that have nothing else
 }
 
 // A tally is the samples of one source in one recording.
@@ -50,8 +50,8 @@ type tally[S Sink] struct {
 	source  *source
 	jvm     int // if the source has snapshots
 	sink    S
-	events  map[string]bool // their types
-	periods []period        // of the chunks that they came from
+	events  map[string]string // the modern name of each of their types
+	periods []period          // of the chunks that they came from
 	remarks remarks
 	caveat  string
 }
@@ -63,7 +63,7 @@ type period struct{ start, end int64 }
 func NewPicker[S Sink](o Options, newSink func() S) *Picker[S] {
 	return &Picker[S]{
 		options: o, newSink: newSink, kind: o.Kind,
-		pasts: make(map[int]*past), found: make(map[*Kind]bool), passed: make(map[string]bool),
+		pasts: make(map[int]*past), found: make(map[*Kind]bool), passed: make(map[string]string),
 	}
 }
 
@@ -156,14 +156,14 @@ func (p *Picker[S]) sum(c *chunk, s *source, weighers []weigher) error {
 	i := slices.IndexFunc(p.current, func(t *tally[S]) bool { return t.source == s && !s.snapshots })
 	if i < 0 {
 		i = len(p.current)
-		p.current = append(p.current, &tally[S]{source: s, jvm: c.JVM, sink: p.newSink(), events: make(map[string]bool)})
+		p.current = append(p.current, &tally[S]{source: s, jvm: c.JVM, sink: p.newSink(), events: make(map[string]string)})
 	}
 	t := p.current[i]
 	var latest *wire.Type
 	err := t.sink.Add(c.Reader, func(yield func(Event) bool) {
 		for e := range c.samples(s, weighers) {
 			if e.Type != latest {
-				latest, t.events[e.Type.Name] = e.Type, true
+				latest, t.events[e.Type.Name] = e.Type, e.Type.Modern
 			}
 			if !yield(e) {
 				return
@@ -206,7 +206,7 @@ func (p *Picker[S]) Finish() (Choice, []S) {
 		choice.idleParks = p.idleParks
 	}
 	var sinks []S
-	events, first := make(map[string]bool), true
+	events, first := make(map[string]string), true
 	for _, t := range p.tallies {
 		sinks = append(sinks, t.sink)
 		maps.Copy(events, t.events)
@@ -222,6 +222,6 @@ func (p *Picker[S]) Finish() (Choice, []S) {
 			}
 		}
 	}
-	choice.Events = slices.Sorted(maps.Keys(events))
+	choice.Events, choice.Modern = slices.Sorted(maps.Keys(events)), slices.Compact(slices.Sorted(maps.Values(events)))
 	return choice, sinks
 }
