@@ -69,13 +69,21 @@ const inContainer = `
 {"type":"jdk.Shutdown","values":{"reason":"Shutdown requested from Java"}}
 `
 
+// processes has command lines as they come: empty, of several lines, and longer than the JDK will print.
+var processes = `
+{"type":"jdk.SystemProcess","values":{"pid":"1","commandLine":"/sbin/init splash"}}
+{"type":"jdk.SystemProcess","values":{"pid":"15","commandLine":""}}
+{"type":"jdk.SystemProcess","values":{"pid":"200","commandLine":"sh -c a\n\tb "}}
+{"type":"jdk.SystemProcess","values":{"pid":"3000","commandLine":"sh -c ` + strings.Repeat(`echo  word\n`, 400) + `exit"}}
+`
+
 func TestViewsAgreeWithJDK(t *testing.T) {
 	if names := slices.Sorted(slices.Values(jdkOrder)); !slices.EqualFunc(names, All(), func(name string, v *View) bool { return name == v.Name }) {
 		t.Fatalf("our %d views are not the JDK's %d", len(All()), len(names))
 	}
 	everything := recordEverything(t)
 	t.Run("everything", func(t *testing.T) {
-		if n := compareViews(t, everything); n < 75 {
+		if n := compareViews(t, everything); n < 74 {
 			t.Errorf("only %d views have rows", n)
 		}
 	})
@@ -84,10 +92,10 @@ func TestViewsAgreeWithJDK(t *testing.T) {
 			compare(t, jdkView(t, name, everything)[0], sheets(t, readtest.File(t, everything), name, Options{})[name], 0)
 		}
 	})
-	t.Run("container", func(t *testing.T) {
-		path := t.TempDir() + "/container.jfr"
-		must(t, os.WriteFile(path, jfrtest.RecordText(t, inContainer), 0o666))
-		if n := compareViews(t, path); n < 5 {
+	t.Run("generated", func(t *testing.T) {
+		path := t.TempDir() + "/generated.jfr"
+		must(t, os.WriteFile(path, jfrtest.RecordText(t, processes+inContainer), 0o666))
+		if n := compareViews(t, path); n < 6 {
 			t.Errorf("only %d views have rows", n)
 		}
 	})

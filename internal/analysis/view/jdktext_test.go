@@ -40,12 +40,15 @@ var (
 	dashes   = regexp.MustCompile(`-+`)
 )
 
-// jdkView runs JDK 25's jfr view, wide enough that nothing is cut.
+// jdkWidth is wide enough that the JDK cuts hardly any text.
+const jdkWidth = 3000
+
+// jdkView runs JDK 25's jfr view.
 func jdkView(t *testing.T, name, path string) []*printed {
 	t.Helper()
 	// It fails on a stack trace without frames, as the recordings of JDK 17 have for the main thread's start. What came before still counts.
 	text, err := exec.Command(testenv.JDK(t, 25, "jfr"), "-J-XX:TieredStopAtLevel=1", "-J-Dstdout.encoding=UTF-8", "-J-Duser.timezone=UTC",
-		"view", "--width", "3000", "--cell-height", "1", name, path).Output()
+		"view", "--width", strconv.Itoa(jdkWidth), "--cell-height", "1", name, path).Output()
 	lines := strings.Split(strings.ReplaceAll(string(text), "\r", ""), "\n")
 	var tables []*printed
 	var form *printed
@@ -110,7 +113,7 @@ func agrees(text string, column *table.Column, row *table.Row, i int) bool {
 			n, err := strconv.ParseUint(c.Text, 10, 64) // which the JDK shows with a sign even if it has none
 			return agreesWithNumber(text, x) || err == nil && agreesWithNumber(text, float64(int64(n)))
 		}
-		return strings.Join(strings.Fields(text), " ") == strings.Join(strings.Fields(c.Text), " ")
+		return agreesWithText(text, c.Text)
 	case column.Kind == table.Bool:
 		return text == strconv.FormatBool(c.Bits != 0)
 	case column.Kind == table.Time:
@@ -123,6 +126,19 @@ func agrees(text string, column *table.Column, row *table.Row, i int) bool {
 		return err == nil && n == c.Bits
 	}
 	return agreesWithNumber(text, c.Number(column.Kind))
+}
+
+// agreesWithText ignores white space, and allows for a text that was too long for the JDK's table.
+func agreesWithText(theirs, ours string) bool {
+	wasCut := len(ours) > jdkWidth/2
+	theirs, ours = strings.Join(strings.Fields(theirs), ""), strings.Join(strings.Fields(ours), "")
+	if end, ok := strings.CutPrefix(theirs, "..."); ok && wasCut {
+		return strings.HasSuffix(ours, end)
+	}
+	if start, ok := strings.CutSuffix(theirs, "..."); ok && wasCut {
+		return strings.HasPrefix(ours, start)
+	}
+	return theirs == ours
 }
 
 // agreesWithNumber allows one step of the last digit, as the JDK sometimes cuts digits off. A whole number must be exact.

@@ -49,6 +49,8 @@ public class Everything {
         for (String type : List.of("PromoteObjectInNewPLAB", "PromoteObjectOutsidePLAB", "CompilerInlining", "G1HeapRegionInformation",
                 "G1HeapRegionTypeChange", "ThreadDump", "ContinuationFreezeFast", "ContinuationThawFast", "ObjectCountAfterGC"))
             s.put("jdk." + type + "#enabled", "false");
+        // What else runs on the machine is not the test's to depend on, or to print.
+        s.put("jdk.SystemProcess#enabled", "false");
         s.put("jdk.CompilerPhase#threshold", "1 ms");
         s.put("jdk.Compilation#threshold", "2 ms");
         s.put("jdk.DeprecatedInvocation#level", "all");
