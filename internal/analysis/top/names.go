@@ -67,12 +67,12 @@ func (a *asker) checkTypes() error {
 	if a.kind != nil {
 		return nil // the answer will say what to record
 	}
+	names := slices.Collect(a.known.Names())
 	for name := range strings.SplitSeq(a.What, ",") {
 		var pattern filter.Globs
 		if err := pattern.Set(name); err != nil {
 			return err
 		}
-		names := slices.Collect(a.known.Names())
 		if slices.ContainsFunc(names, pattern.Match) || slices.ContainsFunc(a.names.types, pattern.Match) {
 			continue
 		}

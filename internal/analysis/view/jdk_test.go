@@ -83,7 +83,7 @@ func TestViewsAgreeWithJDK(t *testing.T) {
 	}
 	everything := recordEverything(t)
 	t.Run("everything", func(t *testing.T) {
-		if n := compareViews(t, everything); n < 74 {
+		if n := compareViews(t, everything); n < 75 {
 			t.Errorf("only %d views have rows", n)
 		}
 	})

@@ -128,15 +128,12 @@ func agrees(text string, column *table.Column, row *table.Row, i int) bool {
 	return agreesWithNumber(text, c.Number(column.Kind))
 }
 
-// agreesWithText ignores white space, and allows for a text that was too long for the JDK's table.
+// agreesWithText takes any run of white space for one space. A text that is too long for the JDK's table may have lost its beginning.
 func agreesWithText(theirs, ours string) bool {
-	wasCut := len(ours) > jdkWidth/2
-	theirs, ours = strings.Join(strings.Fields(theirs), ""), strings.Join(strings.Fields(ours), "")
-	if end, ok := strings.CutPrefix(theirs, "..."); ok && wasCut {
+	tooLong := len(ours) > jdkWidth
+	theirs, ours = strings.Join(strings.Fields(theirs), " "), strings.Join(strings.Fields(ours), " ")
+	if end, ok := strings.CutPrefix(theirs, "..."); ok && tooLong {
 		return strings.HasSuffix(ours, end)
-	}
-	if start, ok := strings.CutSuffix(theirs, "..."); ok && wasCut {
-		return strings.HasPrefix(ours, start)
 	}
 	return theirs == ours
 }
