@@ -38,18 +38,19 @@ func (t *Type) hasThreshold() bool { return pass.ParseTimespan(t.threshold) > 0 
 
 // Consumer returns what adds a recording to v.
 func (v *Inventory) Consumer() pass.Consumer {
-	if v.types == nil {
-		v.types = make(map[string]*Type)
-	}
 	consumer := pass.InOrder(func(c *pass.Chunk) error {
-		v.add(c)
+		v.Add(c)
 		return nil
 	})
 	consumer.History = true
 	return consumer
 }
 
-func (v *Inventory) add(c *pass.Chunk) {
+// Add adds one chunk, which needs its [pass.History].
+func (v *Inventory) Add(c *pass.Chunk) {
+	if v.types == nil {
+		v.types = make(map[string]*Type)
+	}
 	v.Origin = c.Origin
 	v.End = max(v.End, saturate.AddSigned(c.Header.StartNanos, int64(value.Covered(c.Chunk))))
 	sampled, _ := c.Settings.At(pass.AnyType, "event", c.Header.StartTicks)
@@ -84,6 +85,11 @@ func (v *Inventory) Types() []*Type {
 // HasEvents reports whether any of the types with those modern names has events.
 func (v *Inventory) HasEvents(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return v.absence(name) == filtered })
+}
+
+// WasOn reports whether any of the types with those modern names has events, or was switched on.
+func (v *Inventory) WasOn(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return v.absence(name) < switchedOff })
 }
 
 // Names returns each name by which a user can select a type, those of types with events first.

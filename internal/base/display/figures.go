@@ -92,3 +92,27 @@ func Count[N int | int64](n N, noun string) string {
 	}
 	return humanize.Comma(int64(n)) + " " + noun
 }
+
+// Size formats a number of bytes: "4.2 MiB".
+func Size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
+
+// PartOf formats a part of a whole, naming a shared unit once: "20.2 of 24.0 ms".
+func PartOf(part, whole time.Duration) string {
+	return SharingUnit(Duration(part), " of ", Duration(whole))
+}
+
+// SharingUnit joins two figures, and leaves the unit off the first if the second has the same.
+func SharingUnit(first, link, second string) string {
+	if number, unit, ok := strings.Cut(first, " "); ok && strings.HasSuffix(second, " "+unit) {
+		first = number
+	}
+	return first + link + second
+}
+
+// Enumerate joins items as a sentence does: "a, b and c".
+func Enumerate(items []string) string {
+	if n := len(items); n > 1 {
+		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
+	}
+	return strings.Join(items, "")
+}

@@ -9,29 +9,25 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-const (
-	humongousCause = "G1 Humongous Allocation"
-	lockerCause    = "GCLocker Initiated GC"
-)
-
-// causeAdvice says what to do about the cause of a collection. It is empty for a routine cause.
-func causeAdvice(c *timeline.Collection) string {
-	switch jvm := setupOf(c.JVM); c.Cause {
-	case humongousCause:
+// CauseAdvice says what to do about the cause of a collection. It is empty for a routine cause.
+func CauseAdvice(c *timeline.Collection) string {
+	switch jvm := setupOf(c.JVM); names.TriggerOf(c.Cause) {
+	case names.Humongous:
 		return jvm.humongousAdvice()
-	case names.SystemGC:
+	case names.Explicit:
 		return jvm.explicitGCAdvice(c.Caller)
-	case "Heap Inspection Initiated GC", "Heap Dump Initiated GC", "Diagnostic Command", "JvmtiEnv ForceGarbageCollection":
+	case names.Tool:
 		return "A tool asked for the collection. Find out which, and whether it has to."
-	case "Metadata GC Threshold", "Metadata GC Clear Soft References":
+	case names.Metadata:
 		return "Class metadata filled up. Raise " + sizeOption("-XX:MetaspaceSize", jvm.number("MetaspaceSize")) + ", or look for leaked class loaders."
-	case lockerCause:
+	case names.Locker:
 		advice := "The GCLocker held up the collection while native code, such as that of Deflater, had an array pinned. " +
 			"Threads that needed memory waited meanwhile, which no pause shows. Pass such code smaller arrays or direct buffers."
 		if jvm.Collector == names.G1 {
 			advice += " From JDK 22 on, G1 does not wait."
 		}
 		return advice
+	case names.Routine, names.CodeCache:
 	}
 	return ""
 }
@@ -44,7 +40,7 @@ type causeTally struct {
 
 func (t *causeTally) add(c *timeline.Collection, p *timeline.Pause) {
 	if t.advice[c.Cause] == "" {
-		advice := causeAdvice(c)
+		advice := CauseAdvice(c)
 		if advice == "" {
 			return
 		}
@@ -89,5 +85,5 @@ func (t *causeTally) describeCallers() string {
 	if callers == nil {
 		return ""
 	}
-	return "It was called by " + enumerate(callers) + ". "
+	return "It was called by " + display.Enumerate(callers) + ". "
 }

@@ -15,7 +15,7 @@ import (
 func (v *Verdict) serialCopy(p *timeline.Pause) {
 	if v.Culprit.Time >= v.Evacuation/5*3 && v.Culprit.Time >= v.Work/3*2 {
 		v.Sentence = fmt.Sprintf("Worker %d scanned and copied for %s, while %s waited (%s of Termination in all).",
-			v.Culprit.Worker, partOf(v.Culprit.Time, p.Duration), others(v.Workers-1), display.Duration(v.Waiting))
+			v.Culprit.Worker, display.PartOf(v.Culprit.Time, p.Duration), others(v.Workers-1), display.Duration(v.Waiting))
 	} else {
 		v.Sentence = fmt.Sprintf("The copying did not spread: for %s of evacuation, on average %.1f of %d workers had work, and they waited %s in all in Termination.",
 			display.Duration(v.Evacuation), v.busyWorkers(), v.Workers, display.Duration(v.Waiting))
@@ -28,15 +28,15 @@ func (v *Verdict) serialCopy(p *timeline.Pause) {
 func (v *Verdict) scanAndCopy(jvm setup, p *timeline.Pause) {
 	switch {
 	case p.Survivors == nil && v.Workers == 0 && p.Kind != timeline.Young:
-		v.Sentence = "The collector went through live objects for " + partOf(v.Time, p.Duration) + v.longestStep() + "."
+		v.Sentence = "The collector went through live objects for " + display.PartOf(v.Time, p.Duration) + v.longestStep() + "."
 		v.Advice = "The pause grows with what concurrent marking left for it to visit. Look for a long chain of objects, or many references overwritten while marking."
 		return
 	case v.Workers == 0 && v.Culprit.Phase != "":
-		v.Sentence = fmt.Sprintf("The step %q, which copies what survives, took %s.", v.Culprit.Phase, partOf(v.Culprit.Time, p.Duration))
+		v.Sentence = fmt.Sprintf("The step %q, which copies what survives, took %s.", v.Culprit.Phase, display.PartOf(v.Culprit.Time, p.Duration))
 	case v.Workers == 0:
 		v.Sentence = "No event times the copying, but there was enough of it to fill the pause."
 	case v.Workers == 1:
-		v.Sentence = fmt.Sprintf("The only worker scanned and copied for %s.", partOf(v.Work, p.Duration))
+		v.Sentence = fmt.Sprintf("The only worker scanned and copied for %s.", display.PartOf(v.Work, p.Duration))
 	default:
 		v.Sentence = fmt.Sprintf("There was much to scan and copy: %s of work in a pause of %s, with on average %.1f of %d workers busy.",
 			display.Duration(v.Work), display.Duration(p.Duration), v.busyWorkers(), v.Workers)
@@ -66,15 +66,15 @@ func (v *Verdict) rootScan(jvm setup, p *timeline.Pause) {
 	}
 	switch {
 	case v.Culprit.Worker < 0:
-		v.Sentence = "Scanning roots took " + partOf(v.Time, p.Duration) + v.longestStep() + "."
+		v.Sentence = "Scanning roots took " + display.PartOf(v.Time, p.Duration) + v.longestStep() + "."
 	case v.Culprit.Time < v.Time/2:
 		v.Sentence = fmt.Sprintf("Workers spent %s %s; the longest scan was %s of %s by worker %d.",
-			partOf(v.Time, p.Duration), work, display.Duration(v.Culprit.Time), v.Culprit.Phase, v.Culprit.Worker)
+			display.PartOf(v.Time, p.Duration), work, display.Duration(v.Culprit.Time), v.Culprit.Phase, v.Culprit.Worker)
 	default:
-		v.Sentence = fmt.Sprintf("Worker %d spent %s in %s, %s.", v.Culprit.Worker, partOf(v.Culprit.Time, p.Duration), v.Culprit.Phase, work)
+		v.Sentence = fmt.Sprintf("Worker %d spent %s in %s, %s.", v.Culprit.Worker, display.PartOf(v.Culprit.Time, p.Duration), v.Culprit.Phase, work)
 	}
 	if s := p.Survivors; s != nil && s.Copied >= 0 {
-		v.Sentence += " The whole pause copied " + size(s.Copied) + "."
+		v.Sentence += " The whole pause copied " + display.Size(s.Copied) + "."
 	}
 	holders, many := "these roots", "a large group of roots in the pause's table"
 	switch phase := v.Culprit.Phase; {
@@ -94,7 +94,7 @@ func (v *Verdict) rootScan(jvm setup, p *timeline.Pause) {
 
 func (v *Verdict) codeRoots(p *timeline.Pause) {
 	v.Sentence = fmt.Sprintf("Worker %d spent %s in %s, scanning the code roots: compiled methods that point into the collected regions.",
-		v.Culprit.Worker, partOf(v.Culprit.Time, p.Duration), v.Culprit.Phase)
+		v.Culprit.Worker, display.PartOf(v.Culprit.Time, p.Duration), v.Culprit.Phase)
 	v.Advice = "Look for very many compiled methods that share a few young constants, as generated code, method handles and lambdas do."
 }
 
@@ -110,11 +110,11 @@ func survivors(s *timeline.Survivors) (text string) {
 	case s == nil:
 		return ""
 	case s.Copied >= 0 && s.Promoted > 0:
-		text = fmt.Sprintf(" It copied %s, and promoted %s of that.", size(s.Copied), size(min(s.Promoted, s.Copied)))
+		text = fmt.Sprintf(" It copied %s, and promoted %s of that.", display.Size(s.Copied), display.Size(min(s.Promoted, s.Copied)))
 	case s.Copied >= 0:
-		text = " It copied " + size(s.Copied) + "."
+		text = " It copied " + display.Size(s.Copied) + "."
 	case s.Promoted > 0:
-		text = " It promoted " + size(s.Promoted) + "."
+		text = " It promoted " + display.Size(s.Promoted) + "."
 	}
 	if len(s.Ages) == 0 {
 		return text
@@ -122,14 +122,14 @@ func survivors(s *timeline.Survivors) (text string) {
 	var ages []string
 	for i, largest := 0, slices.Max(s.Ages); i < len(s.Ages); i++ {
 		if s.Ages[i] > largest/10 {
-			ages = append(ages, fmt.Sprintf("%s at age %d", size(s.Ages[i]), i+1))
+			ages = append(ages, fmt.Sprintf("%s at age %d", display.Size(s.Ages[i]), i+1))
 		}
 	}
 	const mostAges = 4
 	if len(ages) > mostAges {
 		ages = slices.Concat(ages[:mostAges-2], []string{"more up to " + ages[len(ages)-1]})
 	}
-	return text + " What stayed young was mostly " + enumerate(ages) + "."
+	return text + " What stayed young was mostly " + display.Enumerate(ages) + "."
 }
 
 func (v *Verdict) busyWorkers() float64 { return min(ratio(v.Work, v.Evacuation), float64(v.Workers)) }

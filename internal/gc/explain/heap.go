@@ -33,7 +33,7 @@ func HeapFigures(h *heap.Summary) (figures []Figure) {
 	case live.Collections > 0:
 		add("Live set", liveSet(live))
 	case h.Used > 0:
-		add("Live set", "at most "+size(h.Used)+"; no old collection shows how much of that is garbage")
+		add("Live set", "at most "+display.Size(h.Used)+"; no old collection shows how much of that is garbage")
 	}
 	if text := room(h); text != "" {
 		add("Room", text)
@@ -42,15 +42,15 @@ func HeapFigures(h *heap.Summary) (figures []Figure) {
 }
 
 func liveSet(live heap.LiveSet) string {
-	text, over := size(live.Bytes), display.Count(live.Collections, "old collection")
+	text, over := display.Size(live.Bytes), display.Count(live.Collections, "old collection")
 	if !live.Exact {
 		text = "at most " + text
 	}
 	switch live.Trend {
 	case heap.Rising, heap.Falling:
-		return fmt.Sprintf("%s and %s by %s, from %s over %s", text, live.Trend, Rate(max(live.Growth, -live.Growth)), size(live.First), over)
+		return fmt.Sprintf("%s and %s by %s, from %s over %s", text, live.Trend, Rate(max(live.Growth, -live.Growth)), display.Size(live.First), over)
 	case heap.Levelled:
-		return fmt.Sprintf("%s, after rising from %s; flat over the later half of %s", text, size(live.First), over)
+		return fmt.Sprintf("%s, after rising from %s; flat over the later half of %s", text, display.Size(live.First), over)
 	case heap.Flat, heap.Uneven:
 		return fmt.Sprintf("%s, and %s over %s", text, live.Trend, over)
 	}
@@ -64,14 +64,14 @@ func room(h *heap.Summary) string {
 	case most <= 0 || h.Used <= 0:
 		return ""
 	case !known:
-		return "at least " + sharingUnit(size(max(most-h.Used, 0)), " of ", size(most))
+		return "at least " + display.SharingUnit(display.Size(max(most-h.Used, 0)), " of ", display.Size(most))
 	}
-	parts := []string{fmt.Sprintf("%s, or %s", sharingUnit(size(free), " of ", size(most)), display.Percent(float64(free)/float64(most)))}
+	parts := []string{fmt.Sprintf("%s, or %s", display.SharingUnit(display.Size(free), " of ", display.Size(most)), display.Percent(float64(free)/float64(most)))}
 	if !h.Live.Exact {
 		parts[0] = "at least " + parts[0]
 	}
 	if old, known := h.OldRoom(); known {
-		parts = append(parts, size(old)+" of that in the old generation")
+		parts = append(parts, display.Size(old)+" of that in the old generation")
 	}
 	if h.Live.Exact && heap.IsNearlyFull(h.JVM, h.Live.Bytes) {
 		parts = append(parts, "that is little for the collector to work in")

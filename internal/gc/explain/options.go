@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -21,9 +22,11 @@ func setupOf(jvm *timeline.JVM) setup {
 	return setup{jvm}
 }
 
-// jdk returns the JDK's major version, or 0 if that is not known.
-func (s setup) jdk() (major int) {
-	if _, err := fmt.Sscanf(strings.TrimPrefix(release(s.Version), "1."), "%d", &major); err != nil {
+func (s setup) jdk() int { return JDK(s.JVM) }
+
+// JDK returns the major version of a JVM, or 0 if that is not known.
+func JDK(jvm *timeline.JVM) (major int) {
+	if _, err := fmt.Sscanf(strings.TrimPrefix(release(jvm.Version), "1."), "%d", &major); err != nil {
 		return 0
 	}
 	return major
@@ -49,7 +52,7 @@ func (s setup) option(flag string) string {
 // sizeOption is option for a size.
 func sizeOption(name string, bytes int64) string {
 	if bytes > 0 {
-		return name + " (now " + size(bytes) + ")"
+		return name + " (now " + display.Size(bytes) + ")"
 	}
 	return name
 }
@@ -133,7 +136,7 @@ func (s setup) humongousAdvice() string {
 	if region <= 0 {
 		return "Objects of half a region or more are humongous: raise -XX:G1HeapRegionSize to over twice their size, or allocate smaller arrays."
 	}
-	humongous := fmt.Sprintf("Regions are %s, so objects of %s or more are humongous: ", size(region), size(region/2))
+	humongous := fmt.Sprintf("Regions are %s, so objects of %s or more are humongous: ", display.Size(region), display.Size(region/2))
 	if region >= largestRegion && s.isBefore(18) {
 		return humongous + "allocate smaller arrays, since this JDK has no larger regions."
 	}

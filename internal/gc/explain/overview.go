@@ -53,7 +53,7 @@ type Tally struct {
 	inPauses       time.Duration
 	kinds, reasons groups
 	causes         causeTally
-	worst          longest[Judged]
+	worst          stats.Longest[Judged]
 	gaps           gaps
 
 	stops  stopTally
@@ -61,19 +61,21 @@ type Tally struct {
 	heaps  heap.Tally
 }
 
-// Add counts a pause of c. If it keeps the pause as one of the worst so far, it gives
-// the pause a copy of its Spans, so the caller may reuse the memory of the original.
-func (t *Tally) Add(c *timeline.Collection, p *timeline.Pause) {
+// Add counts a pause of c, and returns its diagnosis. If it keeps the pause as one of the worst
+// so far, it gives the pause a copy of its Spans, so the caller may reuse the memory of the original.
+func (t *Tally) Add(c *timeline.Collection, p *timeline.Pause) timeline.Diagnosis {
+	d := p.Diagnose()
 	t.all.Add(p.Duration)
 	t.inPauses = saturate.Add(t.inPauses, t.inWindow(c.JVM, p.Start, p.Duration))
 	t.kinds.add(Label(p), p.Duration)
-	t.reasons.add(string(p.Diagnose().Reason), p.Duration)
+	t.reasons.add(string(d.Reason), p.Duration)
 	t.causes.add(c, p)
 	t.gaps.add(p)
 	t.gaps.addWorkers(c.JVM, p)
-	if t.worst.add(Judged{Collection: c, Pause: p}, p.Duration, t.Top) {
+	if t.worst.Add(Judged{Collection: c, Pause: p}, p.Duration, t.Top) {
 		p.Spans = slices.Clone(p.Spans)
 	}
+	return d
 }
 
 // Visitor returns what fills the tally.
@@ -122,7 +124,7 @@ func clip(period, window timeline.Period) timeline.Period {
 func (t *Tally) Overview(jvms []*timeline.JVM) *Overview {
 	o := &Overview{
 		JVMs: jvms, Pauses: t.all.Spread(), InPauses: t.inPauses,
-		Kinds: t.kinds.list(t.all.Total()), Reasons: t.reasons.list(t.all.Total()), Worst: t.worst.list(t.Top),
+		Kinds: t.kinds.list(t.all.Total()), Reasons: t.reasons.list(t.all.Total()), Worst: t.worst.List(t.Top),
 	}
 	for i := range o.Worst {
 		w := &o.Worst[i]
@@ -198,5 +200,5 @@ func (o *Overview) pauseHeadline() string {
 	default:
 		return "No pauses in " + display.Duration(o.Recorded) + "."
 	}
-	return fmt.Sprintf("%s took %s, or %s of the time.", display.Count(o.Pauses.Count, "pause"), partOf(o.InPauses, o.Recorded), display.Percent(o.Paused))
+	return fmt.Sprintf("%s took %s, or %s of the time.", display.Count(o.Pauses.Count, "pause"), display.PartOf(o.InPauses, o.Recorded), display.Percent(o.Paused))
 }

@@ -26,7 +26,7 @@ type stallTally struct {
 	all     stats.Sample
 	stalled time.Duration
 	sites   groups
-	worst   longest[*timeline.Stall]
+	worst   stats.Longest[*timeline.Stall]
 	jvm     *timeline.JVM // of the latest
 }
 
@@ -35,12 +35,12 @@ func (t *Tally) addStall(s *timeline.Stall) {
 	stalls.all.Add(s.Duration)
 	stalls.stalled = saturate.Add(stalls.stalled, t.inWindow(s.JVM, s.Start, s.Duration))
 	stalls.sites.add(cmp.Or(s.Site, "(no stack trace)"), s.Duration)
-	stalls.worst.add(s, s.Duration, t.Top)
+	stalls.worst.Add(s, s.Duration, t.Top)
 	stalls.jvm = s.JVM
 }
 
 func (t *stallTally) result(top int, heaps []heap.Summary) Stalls {
-	s := Stalls{Spread: t.all.Spread(), Stalled: t.stalled, Sites: t.sites.list(t.all.Total()), Worst: t.worst.list(top)}
+	s := Stalls{Spread: t.all.Spread(), Stalled: t.stalled, Sites: t.sites.list(t.all.Total()), Worst: t.worst.List(top)}
 	if s.Count == 0 {
 		return s
 	}
@@ -50,7 +50,7 @@ func (t *stallTally) result(top int, heaps []heap.Summary) Stalls {
 	for _, h := range heaps {
 		if h.JVM == t.jvm && heap.IsNearlyFull(h.JVM, h.Live.Bytes) {
 			s.Advice = fmt.Sprintf("A thread stalls when ZGC has no free memory, and collections leave %s in use. Raise %s, or keep less alive.",
-				size(h.Live.Bytes), jvm.maxHeapOption())
+				display.Size(h.Live.Bytes), jvm.maxHeapOption())
 		}
 	}
 	return s
@@ -70,7 +70,7 @@ func DescribeStall(s *timeline.Stall) string {
 	}
 	sentence += " waited for memory"
 	if s.Size > 0 {
-		sentence += " (a page of " + size(s.Size) + ")"
+		sentence += " (a page of " + display.Size(s.Size) + ")"
 	}
 	if s.Site != "" {
 		sentence += " in " + s.Site

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/internal/gc/pauses"
 	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/timeline"
@@ -36,7 +37,7 @@ type stopTally struct {
 	all                          stats.Sample
 	kinds                        groups
 	stopped, reaching, operating time.Duration
-	worst                        longest[*timeline.Stop]
+	worst                        stats.Longest[*timeline.Stop]
 	worstOfKind                  map[string]*timeline.Stop
 }
 
@@ -48,7 +49,7 @@ func (t *Tally) addStop(s *timeline.Stop) {
 	reaching, after := t.inWindow(s.JVM, s.Start, s.Reaching), t.inWindow(s.JVM, s.Start.Add(s.Reaching), s.Duration-s.Reaching)
 	stops.reaching = saturate.Add(stops.reaching, reaching)
 	stops.operating = saturate.Add(stops.operating, max(after-s.Paused, 0))
-	stops.worst.add(s, s.Duration, t.Top)
+	stops.worst.Add(s, s.Duration, t.Top)
 
 	label := stops.kinds.add(StopLabel(s), s.Duration)
 	if stops.worstOfKind == nil {
@@ -62,7 +63,7 @@ func (t *Tally) addStop(s *timeline.Stop) {
 func (t *stopTally) result(top int, recorded time.Duration) Stops {
 	const noticeable = 10 * time.Millisecond
 	s := Stops{
-		Spread: t.all.Spread(), Kinds: t.kinds.list(t.all.Total()), Worst: t.worst.list(top),
+		Spread: t.all.Spread(), Kinds: t.kinds.list(t.all.Total()), Worst: t.worst.List(top),
 		Stopped: t.stopped, Share: min(ratio(t.stopped, recorded), 1), Reaching: t.reaching, Operating: t.operating,
 	}
 	longerFirst := func(a, b *timeline.Stop) int {
@@ -104,7 +105,7 @@ func (o *Overview) stopHeadline() string {
 		}
 	}
 	return fmt.Sprintf("The application was stopped for %s, or %s of the time: %s.",
-		partOf(o.Stops.Stopped, o.Recorded), display.Percent(o.Stops.Share), enumerate(shown))
+		display.PartOf(o.Stops.Stopped, o.Recorded), display.Percent(o.Stops.Share), display.Enumerate(shown))
 }
 
 // stopNotes says which stops the recording cannot show.
@@ -194,13 +195,18 @@ func (s setup) safepointAdvice() string {
 		fix + ". Copying a huge array, or having no CPU, does the same." + finder
 }
 
+// IsRecorders reports whether the name of a stop's operation or thread shows that the flight recorder asked for it.
+func IsRecorders(s *timeline.Stop) bool {
+	return strings.HasPrefix(s.Operation, "JFR") || strings.HasPrefix(s.Thread, "JFR ")
+}
+
 func (s setup) operationAdvice(stop *timeline.Stop) string {
 	switch name := stop.Operation; {
 	case name == "JFROldObject":
 		return "The recorder stops the application to find the paths to leaked objects. Record without path-to-gc-roots if that takes too long."
-	case strings.HasPrefix(name, "JFR"), strings.HasPrefix(stop.Thread, "JFR "):
+	case IsRecorders(stop):
 		return "The recorder itself does this, mostly as a chunk begins or ends. It does not happen without a recording."
-	case name == "ThreadDump", name == "PrintThreads", name == "FindDeadlocks", strings.HasSuffix(name, "StackTraces"):
+	case names.ReadsStacks(name):
 		return "Something reads the threads' stacks, which takes longer the more threads there are" + census(s.Threads) +
 			" and the deeper they are. Do it less often, or for fewer threads or frames."
 	case name == "HeapDumper", name == "GC_HeapInspection", name == "HeapWalkOperation", name == "HeapIterateOperation":
@@ -215,10 +221,10 @@ func (s setup) operationAdvice(stop *timeline.Stop) string {
 	return "See what the thread that asked for it was doing at that time."
 }
 
-// allOrPartOf is [partOf], unless the two look alike.
+// allOrPartOf is [display.PartOf], unless the two look alike.
 func allOrPartOf(part, whole time.Duration) string {
 	if display.Duration(part) == display.Duration(whole) {
 		return "all of it"
 	}
-	return partOf(part, whole)
+	return display.PartOf(part, whole)
 }

@@ -98,7 +98,7 @@ var runnersUp = map[timeline.Reason]string{
 
 func (v *Verdict) lateStart(jvm setup, p *timeline.Pause) {
 	v.Sentence = fmt.Sprintf("Workers that had not yet started account for %s; worker %d joined %s %s late.",
-		partOf(v.Time, p.Duration), v.Culprit.Worker, v.Culprit.Phase, display.Duration(v.Culprit.Time))
+		display.PartOf(v.Time, p.Duration), v.Culprit.Worker, v.Culprit.Phase, display.Duration(v.Culprit.Time))
 	v.Advice = "The workers were most likely waiting for a CPU. Compare " + jvm.option("ParallelGCThreads") + " with the CPUs that are really free, " +
 		"and check the container's CPU quota and the host's load."
 }
@@ -124,13 +124,13 @@ func (v *Verdict) fixedCost(p *timeline.Pause) {
 	v.Sentence = "There was next to nothing to do, so the time is what any such pause takes."
 	v.Advice = "Nothing needs doing about a pause this short."
 	if s := p.Survivors; s != nil {
-		v.Sentence = "Only " + size(s.Copied) + " had to be copied, so the time is what any such pause takes."
+		v.Sentence = "Only " + display.Size(s.Copied) + " had to be copied, so the time is what any such pause takes."
 		v.Advice = "The pause will hardly get shorter. If there are too many, allocate less or give the young generation more room."
 	}
 }
 
 func (v *Verdict) references(c *timeline.Collection, p *timeline.Pause) {
-	v.Sentence = "Processing references took " + partOf(v.Time, p.Duration) + v.longestStep() + "."
+	v.Sentence = "Processing references took " + display.PartOf(v.Time, p.Duration) + v.longestStep() + "."
 	if v.Culprit.Phase == names.WeakProcessing {
 		v.Advice = "That step clears the JVM's own weak references. Look for very many interned strings or weak JNI references."
 		return
@@ -142,13 +142,13 @@ func (v *Verdict) references(c *timeline.Collection, p *timeline.Pause) {
 		}
 	}
 	if found != nil {
-		v.Sentence += " The collection found " + enumerate(found) + " references."
+		v.Sentence += " The collection found " + display.Enumerate(found) + " references."
 	}
 	v.Advice = setupOf(c.JVM).referenceAdvice()
 }
 
 func (v *Verdict) classUnloading(jvm setup, p *timeline.Pause) {
-	v.Sentence = "Checking and unloading classes and compiled code took " + partOf(v.Time, p.Duration) + "."
+	v.Sentence = "Checking and unloading classes and compiled code took " + display.PartOf(v.Time, p.Duration) + "."
 	v.Advice = "This grows with the classes" + census(jvm.Classes) + ", class loaders and compiled methods that there are. " +
 		"If it is too long, look for code that keeps generating classes (jcmd PID VM.classloader_stats)."
 }
@@ -156,7 +156,7 @@ func (v *Verdict) classUnloading(jvm setup, p *timeline.Pause) {
 func (v *Verdict) evacuationFailure(c *timeline.Collection, p *timeline.Pause) {
 	v.Sentence = "Some live objects could not be moved, and their regions had to be repaired in place" + heapChange(c) + "."
 	if v.Workers > 0 {
-		v.Sentence += " Evacuation took " + partOf(v.Evacuation, p.Duration) + "."
+		v.Sentence += " Evacuation took " + display.PartOf(v.Evacuation, p.Duration) + "."
 	}
 	// From JDK 22 on, G1 collects around what native code has pinned. A heap that is under 40% full
 	// has room for a copy of all of it, so there lack of room cannot be the cause.
@@ -177,8 +177,8 @@ func (v *Verdict) evacuationFailure(c *timeline.Collection, p *timeline.Pause) {
 
 func (v *Verdict) fullGC(c *timeline.Collection, p *timeline.Pause) {
 	v.Sentence = "The whole heap was collected in one pause of " + display.Duration(p.Duration) + v.longestStep() + heapChange(c) + "."
-	v.Advice = causeAdvice(c)
-	if v.Advice != "" && c.Cause != humongousCause && c.Cause != lockerCause { // those two come only when memory is short
+	v.Advice = CauseAdvice(c)
+	if !names.TriggerOf(c.Cause).NeedsHeap() && v.Advice != "" {
 		return
 	}
 	switch jvm := setupOf(c.JVM); {
@@ -199,7 +199,7 @@ func (v *Verdict) unknown(jvm setup, p *timeline.Pause) {
 	case p.Inferred && p.Kind == timeline.Other && len(p.Spans) > 0:
 		v.Sentence = "Only events within this pause were recorded, so it may have been longer" + v.longestStep() + "."
 	case outer != nil:
-		v.Sentence = fmt.Sprintf("No event says why the step %q took %s", outer.Name, partOf(outer.Duration, p.Duration))
+		v.Sentence = fmt.Sprintf("No event says why the step %q took %s", outer.Name, display.PartOf(outer.Duration, p.Duration))
 		if inner != outer {
 			v.Sentence += fmt.Sprintf(", mostly in %q (%s)", inner.Name, display.Duration(inner.Duration))
 		}
@@ -210,14 +210,14 @@ func (v *Verdict) unknown(jvm setup, p *timeline.Pause) {
 	case len(p.Spans) == 0 && len(p.Levels) == 0:
 		v.Sentence = "Nothing was recorded inside this pause."
 	case len(p.Spans) == 0 && v.Culprit.Time >= p.Duration/10:
-		v.Sentence = fmt.Sprintf("No worker events were recorded; the longest step was %q, with %s.", v.Culprit.Phase, partOf(v.Culprit.Time, p.Duration))
+		v.Sentence = fmt.Sprintf("No worker events were recorded; the longest step was %q, with %s.", v.Culprit.Phase, display.PartOf(v.Culprit.Time, p.Duration))
 	case len(p.Spans) == 0:
 		v.Sentence = "No worker events were recorded, and no recorded step took a tenth of the pause."
 	case v.Covered < p.Duration/2:
-		v.Sentence = "Worker events cover only " + partOf(v.Covered, p.Duration) + v.longestStep() + "."
+		v.Sentence = "Worker events cover only " + display.PartOf(v.Covered, p.Duration) + v.longestStep() + "."
 	case v.Culprit.Phase == names.Termination:
 		v.Sentence = fmt.Sprintf("No event says why the workers went on waiting after the work was done: worker %d spent %s in Termination.",
-			v.Culprit.Worker, partOf(v.Culprit.Time, p.Duration))
+			v.Culprit.Worker, display.PartOf(v.Culprit.Time, p.Duration))
 		v.Advice = "Waiting workers sleep, and need a CPU to notice that the work is done. Check the host's load."
 	default:
 		v.Sentence = "Most of the pause fits no diagnosis" + v.longestStep() + "."
@@ -253,7 +253,7 @@ func heapChange(c *timeline.Collection) string {
 	case change == "":
 		return ""
 	case c.JVM != nil && c.JVM.MaxHeap > 0:
-		change += " of at most " + size(c.JVM.MaxHeap)
+		change += " of at most " + display.Size(c.JVM.MaxHeap)
 	}
 	return "; the heap went from " + change
 }

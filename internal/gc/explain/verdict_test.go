@@ -89,7 +89,7 @@ func TestOverviewBeyondThePauses(t *testing.T) {
 	}{
 		{timeline.JVM{Processors: 4}, "G1 Evacuation Pause", ""},
 		{timeline.JVM{Processors: 2}, "", "4 workers shared 2 processors"},
-		{timeline.JVM{}, humongousCause, "caused 3 pauses, with 100% of the time paused. Objects of half a region"},
+		{timeline.JVM{}, "G1 Humongous Allocation", "caused 3 pauses, with 100% of the time paused. Objects of half a region"},
 	} {
 		var tally Tally
 		for range 3 {
@@ -130,9 +130,9 @@ func TestAdviceFitsTheJVM(t *testing.T) {
 		{jvm("G1", "1.8.0_472"), "", timeline.Pause{}, "PrintGCDetails", "-Xlog"},
 		{jvm("Shenandoah", "25"), "", failed, "-Xmx", "G1"},
 		{jvm("G1", "17", "G1ReservePercent", "10"), "", failed, "-XX:G1ReservePercent (now 10)", "pinned"},
-		{jvm("G1", "25", "G1HeapRegionSize", "4194304"), humongousCause, full, "Regions are 4.0 MiB, so objects of 2.0 MiB", "no larger"},
-		{jvm("G1", "17", "G1HeapRegionSize", "33554432"), humongousCause, full, "no larger regions", "raise"},
-		{jvm("Parallel", "21"), lockerCause, full, "GCLocker", "G1"},
+		{jvm("G1", "25", "G1HeapRegionSize", "4194304"), "G1 Humongous Allocation", full, "Regions are 4.0 MiB, so objects of 2.0 MiB", "no larger"},
+		{jvm("G1", "17", "G1HeapRegionSize", "33554432"), "G1 Humongous Allocation", full, "no larger regions", "raise"},
+		{jvm("Parallel", "21"), "GCLocker Initiated GC", full, "GCLocker", "G1"},
 	} {
 		test.p.Duration = 100 * ms
 		if v := Judge(&timeline.Collection{JVM: test.jvm, Cause: test.cause}, &test.p); !strings.Contains(v.Advice, test.has) || strings.Contains(v.Advice, test.lacks) {

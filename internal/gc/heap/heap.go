@@ -9,6 +9,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/gc/assemble"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/query/series"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -19,6 +20,7 @@ type Summary struct {
 	Allocation, Promotion Rate
 	Used                  int64 // after the last collection; 0 if not recorded
 	Live                  LiveSet
+	LivePoints            []series.Point // what the old collections left, one after another
 }
 
 // A Rate is a number of bytes, and the time in which they were counted. The zero Rate is not known.
@@ -186,7 +188,7 @@ func collectsOld(c *timeline.Collection) bool {
 func (t *Tally) Summary(jvm *timeline.JVM, recorded time.Duration) Summary {
 	h := t.historyOf(jvm)
 	collecting := h.last.at.Sub(h.first)
-	s := Summary{JVM: jvm, Recorded: recorded, Promotion: h.promotion, Used: h.last.used, Live: h.live.set(collecting)}
+	s := Summary{JVM: jvm, Recorded: recorded, Promotion: h.promotion, Used: h.last.used, Live: h.live.set(collecting), LivePoints: asPoints(h.live.points)}
 	// If cycles follow each other closely, the gaps between them say little about the rest.
 	if h.allocation.In >= min(collecting, recorded)/4 {
 		s.Allocation = h.allocation

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jfrkit/jfrkit/internal/query/stats"
+	"github.com/jfrkit/jfrkit/internal/query/series"
 )
 
 // A LiveSet is what old collections left in the heap.
@@ -101,35 +101,26 @@ func (l *liveLog) set(span time.Duration) LiveSet {
 	return s
 }
 
-// trendOf takes the median slope between all pairs of points, which a few odd ones do not move.
-// A change counts from the given share of the usual level.
+// trendOf judges the line through the points. A change counts from the given share of the usual level.
 func trendOf(points []reading, share float64) (trend Trend, growth float64) {
-	var slopes, changes, levels []float64
-	var rises, falls float64
-	for i, a := range points {
-		levels = append(levels, float64(a.used))
-		for _, b := range points[i+1:] {
-			change := float64(b.used - a.used)
-			slopes = append(slopes, change/max(b.at.Sub(a.at).Seconds(), 1e-6))
-			changes = append(changes, max(change, -change))
-			if change > 0 {
-				rises++
-			} else if change < 0 {
-				falls++
-			}
-		}
-	}
-	median := func(values []float64) float64 { return stats.Median(slices.Sorted(slices.Values(values))) }
-	growth = median(slopes)
-	change := growth * points[len(points)-1].at.Sub(points[0].at).Seconds()
-	least, agreed := share*max(median(levels), leastChange/leastChangeShare), leastAgreement*float64(len(slopes))
+	line := series.Fit(asPoints(points))
+	change := line.Slope * points[len(points)-1].at.Sub(points[0].at).Seconds()
+	least := share * max(line.Level, leastChange/leastChangeShare)
 	switch {
-	case change >= least && rises >= agreed:
-		return Rising, growth
-	case -change >= least && falls >= agreed:
-		return Falling, growth
-	case median(changes) >= 2*least, max(change, -change) >= 2*least:
-		return Uneven, growth
+	case change >= least && line.Rising >= leastAgreement:
+		return Rising, line.Slope
+	case -change >= least && line.Falling >= leastAgreement:
+		return Falling, line.Slope
+	case line.Step >= 2*least, max(change, -change) >= 2*least:
+		return Uneven, line.Slope
 	}
-	return Flat, growth
+	return Flat, line.Slope
+}
+
+func asPoints(readings []reading) []series.Point {
+	points := make([]series.Point, len(readings))
+	for i, r := range readings {
+		points[i] = series.Point{At: r.at, Value: float64(r.used)}
+	}
+	return points
 }

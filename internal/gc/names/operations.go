@@ -13,8 +13,10 @@ func CollectsGarbage(operation string) bool {
 	return strings.Contains(operation, "Collect")
 }
 
-// SystemGC is the cause of a collection that the application asked for.
-const SystemGC = "System.gc()"
+// ReadsStacks reports whether a VM operation walks the stacks of the application's threads for someone to see.
+func ReadsStacks(operation string) bool {
+	return operation == "ThreadDump" || operation == "PrintThreads" || operation == "FindDeadlocks" || strings.HasSuffix(operation, "StackTraces")
+}
 
 // IsCollectorFlag reports whether a -XX option is one that advice about collections depends on.
 func IsCollectorFlag(name string) bool {

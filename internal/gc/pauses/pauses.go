@@ -17,17 +17,20 @@ type Visit func(*timeline.Collection, *timeline.Pause) error
 
 // A Visitor takes what touches a window. Any of its functions but Pause may be nil.
 type Visitor struct {
-	Pause        Visit
-	Collection   func(*timeline.Collection)
-	Stop         func(*timeline.Stop) error
-	Stall        func(*timeline.Stall) error
-	Allocation   func(assemble.Allocation) // only if it lies wholly in the window
-	BorrowsSpans bool                      // as in [assemble.Visitor]
+	Pause      Visit
+	Collection func(*timeline.Collection)
+	Stop       func(*timeline.Stop) error
+	Stall      func(*timeline.Stall) error
+	Allocation func(assemble.Allocation) // only if it lies wholly in the window
+
+	// These are as in [assemble.Visitor].
+	Chunk        func(*pass.Chunk, *timeline.JVM) error
+	BorrowsSpans bool
 }
 
 // Walk makes one pass over a recording, and returns its JVMs.
 func (v Visitor) Walk(recording pass.Source, w *filter.Window) ([]*timeline.JVM, error) {
-	all := assemble.Visitor{BorrowsSpans: v.BorrowsSpans, Collection: func(c *timeline.Collection) error {
+	all := assemble.Visitor{Chunk: v.Chunk, BorrowsSpans: v.BorrowsSpans, Collection: func(c *timeline.Collection) error {
 		if v.Collection != nil && w.Overlaps(c.JVM.FileStart, c.Start, c.Duration) {
 			v.Collection(c)
 		}

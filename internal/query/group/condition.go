@@ -36,14 +36,24 @@ func ParseCondition(text string) (Condition, error) {
 
 func (c Condition) String() string { return c.Term + c.Operator + c.Value }
 
+// Accepts reports whether c holds for a term that is less than its value (-1), equal to it (0) or greater (+1).
+func (c Condition) Accepts(order int) bool {
+	switch {
+	case order < 0:
+		return strings.ContainsAny(c.Operator, "<!")
+	case order > 0:
+		return strings.ContainsAny(c.Operator, ">!")
+	}
+	return c.Operator != "!=" && strings.Contains(c.Operator, "=")
+}
+
 // test returns the function that says whether an event meets c, given the reading of c's term.
 func (s *Scope) test(c Condition, r *Reading) (func(p int) bool, error) {
 	compare, err := s.comparer(c, &r.Column)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c, err)
 	}
-	less, greater := strings.ContainsAny(c.Operator, "<!"), strings.ContainsAny(c.Operator, ">!")
-	equal := c.Operator != "!=" && strings.Contains(c.Operator, "=")
+	less, equal, greater := c.Accepts(-1), c.Accepts(0), c.Accepts(+1)
 	meets := func(p int) bool {
 		cell := r.Cell(p)
 		if !cell.Valid {
@@ -96,7 +106,7 @@ func (s *Scope) comparer(c Condition, column *table.Column) (func(table.Cell) in
 		at, _ := w.Bounds(time.Unix(0, s.Origin))
 		return func(cell table.Cell) int { return table.Compare(table.Time, cell, table.TimeCell(at)) }, err
 	}
-	number, err := parseNumber(c.Value, column.Unit)
+	number, err := ParseNumber(c.Value, column.Unit)
 	if err != nil {
 		return nil, err
 	}
@@ -111,8 +121,8 @@ func (s *Scope) comparer(c Condition, column *table.Column) (func(table.Cell) in
 	return func(cell table.Cell) int { return cmp.Compare(cell.Number(column.Kind), x) }, nil
 }
 
-// parseNumber reads a number in the given unit. One without a unit of its own is as --json shows it.
-func parseNumber(text string, unit table.Unit) (*big.Float, error) {
+// ParseNumber reads a number in the given unit. One without a unit of its own is as --json shows it.
+func ParseNumber(text string, unit table.Unit) (*big.Float, error) {
 	text = strings.ReplaceAll(text, " ", "")
 	if n, ok := new(big.Int).SetString(text, 10); ok {
 		return new(big.Float).SetInt(n), nil

@@ -40,6 +40,10 @@ func (s *Scope) bindFrame(t *wire.Type, term string) *Reading {
 		}
 	case "caller":
 		read = func(stack value.Stack, p int) table.Cell { return s.text(application(stack, p, 2).Method) }
+	case Callee:
+		read = func(stack value.Stack, p int) table.Cell {
+			return s.text(s.calledBy(stack, application(stack, p, 1).Method))
+		}
 	case "line":
 		r.Kind, r.Format.Notation = table.Int, table.Decimal
 		read = func(stack value.Stack, p int) table.Cell {
@@ -55,6 +59,19 @@ func (s *Scope) bindFrame(t *wire.Type, term string) *Reading {
 func (s *Scope) topMethod(stack value.Stack) wire.Value {
 	for frame := range s.Frames(stack, 1) {
 		return frame.Method
+	}
+	return wire.Value{}
+}
+
+// calledBy returns the method above the innermost frame of another, or null if there is none.
+func (s *Scope) calledBy(stack value.Stack, caller wire.Value) (callee wire.Value) {
+	for frame := range s.Frames(stack, math.MaxInt) {
+		if frame.Method.Pos == caller.Pos {
+			return callee
+		}
+		if !s.Bool(s.Member(frame.Method, "hidden")) {
+			callee = frame.Method
+		}
 	}
 	return wire.Value{}
 }

@@ -8,6 +8,7 @@ package group
 import (
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/internal/query/profile"
 )
@@ -34,6 +35,9 @@ type Query struct {
 	App        []string      // the prefixes of the application's classes, for "site"
 	Every      time.Duration // the length of an [Interval]
 	ByIdentity bool          // threads or class loaders that share a name are still told apart
+
+	// Own defines terms for this query alone. Each is like [Scope.Bind].
+	Own map[string]func(*Scope, *wire.Type) *Reading
 }
 
 // A Measure is one figure about each group.
@@ -83,6 +87,7 @@ const (
 	TopFrame  = "$top"       // the top frame's method
 	TopClass  = "$topClass"  // and its class
 	FirstCall = "$firstCall" // the innermost method that is not a constructor
+	Callee    = "$callee"    // the method that the site called
 	Interval  = "$interval"  // the start of the stretch of [Query.Every] that holds the event
 	AsText    = "$text:"     // before another term, gives its values as text, whatever their kind
 

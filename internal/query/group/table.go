@@ -80,6 +80,9 @@ func Consumer(tables ...*Table) pass.Consumer {
 	}}
 }
 
+// Add fills the tables from one chunk, for a caller that keeps tables for each JVM. The chunk needs its [pass.History].
+func Add(c *pass.Chunk, tables ...*Table) error { return read(c, place{}, tables) }
+
 func read(c *pass.Chunk, at place, tables []*Table) (err error) {
 	r := value.NewReader(c.Chunk)
 	c.Walk(func(w *pass.Chunk) {

@@ -51,12 +51,23 @@ type Reading struct {
 	field *wire.Field
 }
 
+// TextOf returns the reading of a text that depends on nothing but the first field of a path, or nil for the zero path.
+func TextOf(path value.Path, text func(p int) string) *Reading {
+	if path == nil {
+		return nil
+	}
+	return &Reading{Column: table.Column{Kind: table.Text}, field: path[0], Cell: func(p int) table.Cell { return table.TextCell(text(p)) }}
+}
+
 // Words are the terms that users can give besides fields. A field of the same name wins.
 var Words = []string{"method", "site", "line", "caller", "class", "thread", "eventType"}
 
 // Bind returns the reading of a term in the events of type t, or nil if they do not have it.
 // A term may list several choices, as in "value|newValue", of which it takes the first that t has.
 func (s *Scope) Bind(t *wire.Type, term string) *Reading {
+	if own := s.query.Own[term]; own != nil {
+		return own(s, t)
+	}
 	if r := s.bindPath(value.Compile(t, term)); r != nil && !strings.HasPrefix(term, "$") {
 		return r
 	}
