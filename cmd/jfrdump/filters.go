@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -21,6 +22,18 @@ func addTypeFlags(flags *pflag.FlagSet, types *filter.Types) {
 func addWindowFlags(flags *pflag.FlagSet, window *filter.Window) {
 	flags.Var(cli.Typed(&window.From, "time"), "from", "leave out what ends before this time: 90s or 2m30s into the recording, or 2026-01-31T12:00:00Z")
 	flags.Var(cli.Typed(&window.To, "time"), "to", "leave out what starts after this time")
+}
+
+// addAppFlag adds --app, whose value needs [normalizePrefixes].
+func addAppFlag(flags *pflag.FlagSet, prefixes *[]string) {
+	flags.StringSliceVar(prefixes, "app", nil, "count as the application only the classes that begin with these `prefixes` (default all but the JDK's)")
+}
+
+// normalizePrefixes turns com/acme/* into "com.acme.".
+func normalizePrefixes(prefixes []string) {
+	for i, prefix := range prefixes {
+		prefixes[i] = strings.TrimSuffix(strings.ReplaceAll(prefix, "/", "."), "*")
+	}
 }
 
 // A stackDepth is a flag that takes a number of frames, or "all".

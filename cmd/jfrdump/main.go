@@ -1,5 +1,5 @@
-// Jfrdump shows what is in a JDK Flight Recorder file, why its garbage
-// collection pauses were slow, and whether they got worse.
+// Jfrdump shows what is in a JDK Flight Recorder file, what is wrong with its
+// JVM and which code does it, why its pauses were slow, and whether they got worse.
 // It also repairs, merges, splits, scrubs, checks and exports recordings.
 //
 // Run jfrdump --help for the commands.
@@ -22,6 +22,7 @@ const program = "jfrdump"
 
 // The groups in which the help lists the commands.
 const (
+	groupFirst   = "first"
 	groupPauses  = "pauses"
 	groupContent = "content"
 	groupFiles   = "files"
@@ -43,18 +44,20 @@ recordings joined with cat, a directory of chunks, or - for standard input.
 
 Exit codes: 0 done; 1 a finding, such as a regression; 2 wrong usage or
 unreadable input; 3 damaged input, and the result is partial.`
-	root.Example = `  jfrdump app.jfr                         what is in this file?
+	root.Example = `  jfrdump analyze app.jfr                 what is wrong with this JVM?
+  jfrdump app.jfr                         what is in this file?
   jfrdump gc app.jfr                      why were the pauses slow?
   jfrdump compare before.jfr after.jfr    did they get worse?`
 	root.SuggestionsMinimumDistance = 2
 	root.Args = fileOrMistypedCommand
 	in.addFlags(root.PersistentFlags())
 	root.AddGroup(
+		&cobra.Group{ID: groupFirst, Title: "Start here:"},
 		&cobra.Group{ID: groupPauses, Title: "GC pauses:"},
 		&cobra.Group{ID: groupContent, Title: "Any recording:"},
 		&cobra.Group{ID: groupFiles, Title: "Repairing and rewriting:"})
 	root.AddCommand(
-		newGCCommand(in), newPhasesCommand(in), newCompareCommand(in), newReportCommand(in),
+		newAnalyzeCommand(in), newGCCommand(in), newPhasesCommand(in), newCompareCommand(in), newReportCommand(in),
 		newViewCommand(in), newTopCommand(in),
 		newSummaryCommand(in), newPrintCommand(in), newMetadataCommand(in), newExportCommand(in),
 		newRepairCommand(in), newMergeCommand(in), newScrubCommand(in), newCheckCommand(in),

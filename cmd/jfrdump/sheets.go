@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +24,7 @@ type sheetFlags struct {
 func (f *sheetFlags) add(cmd *cobra.Command, limitUsage string) {
 	flags := cmd.Flags()
 	addWindowFlags(flags, &f.window)
-	flags.StringSliceVar(&f.app, "app", nil, "count as the application only the classes that begin with these `prefixes` (default all but the JDK's)")
+	addAppFlag(flags, &f.app)
 	flags.IntVar(&f.limit, "limit", 0, limitUsage)
 	flags.IntVar(&f.width, "width", 0, "fit text into this many `columns` (default the terminal's; in a pipe nothing is cut)")
 	flags.IntVar(&f.cellHeight, "cell-height", 0, "let a cell take this many `lines`, such as the frames of a stack trace")
@@ -51,9 +50,7 @@ func (f *sheetFlags) writer(cmd *cobra.Command) (*sheetWriter, error) {
 	case f.limit < 0:
 		return nil, errors.New("--limit must be 0 or more")
 	}
-	for i, prefix := range f.app {
-		f.app[i] = strings.TrimSuffix(strings.ReplaceAll(prefix, "/", "."), "*")
-	}
+	normalizePrefixes(f.app)
 	const largest = 1 << 15 // keeps their product in range
 	w := &sheetWriter{SheetWriter: tabular.SheetWriter{
 		Out: cmd.OutOrStdout(), Width: min(f.width, largest), Lines: min(f.cellHeight, largest),

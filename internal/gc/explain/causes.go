@@ -9,13 +9,13 @@ import (
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
-// CauseAdvice says what to do about the cause of a collection. It is empty for a routine cause.
-func CauseAdvice(c *timeline.Collection) string {
-	switch jvm := setupOf(c.JVM); names.TriggerOf(c.Cause) {
+// CauseAdvice says what to do about the cause of a collection, given its caller if that is known. It is empty for a routine cause.
+func CauseAdvice(cause string, of *timeline.JVM, caller string) string {
+	switch jvm := setupOf(of); names.TriggerOf(cause) {
 	case names.Humongous:
 		return jvm.humongousAdvice()
 	case names.Explicit:
-		return jvm.explicitGCAdvice(c.Caller)
+		return jvm.explicitGCAdvice(caller)
 	case names.Tool:
 		return "A tool asked for the collection. Find out which, and whether it has to."
 	case names.Metadata:
@@ -40,7 +40,7 @@ type causeTally struct {
 
 func (t *causeTally) add(c *timeline.Collection, p *timeline.Pause) {
 	if t.advice[c.Cause] == "" {
-		advice := CauseAdvice(c)
+		advice := CauseAdvice(c.Cause, c.JVM, c.Caller)
 		if advice == "" {
 			return
 		}

@@ -177,7 +177,7 @@ func (v *Verdict) evacuationFailure(c *timeline.Collection, p *timeline.Pause) {
 
 func (v *Verdict) fullGC(c *timeline.Collection, p *timeline.Pause) {
 	v.Sentence = "The whole heap was collected in one pause of " + display.Duration(p.Duration) + v.longestStep() + heapChange(c) + "."
-	v.Advice = CauseAdvice(c)
+	v.Advice = CauseAdvice(c.Cause, c.JVM, c.Caller)
 	if !names.TriggerOf(c.Cause).NeedsHeap() && v.Advice != "" {
 		return
 	}

@@ -1,7 +1,10 @@
 package names
 
-// SystemGC is the cause of a collection that the application asked for.
-const SystemGC = "System.gc()"
+// Causes of collections.
+const (
+	SystemGC = "System.gc()"
+	LockerGC = "GCLocker Initiated GC"
+)
 
 // A Trigger is a family of causes of collections.
 type Trigger uint8
@@ -32,7 +35,7 @@ func TriggerOf(cause string) Trigger {
 		return Metadata
 	case "CodeCache GC Threshold", "CodeCache GC Aggressive":
 		return CodeCache
-	case "GCLocker Initiated GC":
+	case LockerGC:
 		return Locker
 	}
 	return Routine

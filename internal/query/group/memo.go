@@ -21,7 +21,7 @@ func remembering[V any](s *Scope, readings []*Reading, f func(p int) V) func(bod
 		}
 		return field.Skip(data, p, len(data)) - p
 	}
-	if len(readings) == 1 && readings[0].field != nil {
+	if len(readings) == 1 && readings[0].field != nil && readings[0].otherFields == nil {
 		field := readings[0].field
 		var room [pass.BatchEvents]int
 		return func(bodies []int, results []V) {
@@ -30,6 +30,10 @@ func remembering[V any](s *Scope, readings []*Reading, f func(p int) V) func(bod
 				results[i] = memo.Get(data, p, size(field, p))
 			}
 		}
+	}
+	encoded := func(field *wire.Field, body int) []byte {
+		p := field.Seek(data, body)
+		return data[p : p+size(field, p)]
 	}
 	var key []byte
 	var padding [32]byte // lets the memo read a short key in whole words
@@ -40,8 +44,10 @@ func remembering[V any](s *Scope, readings []*Reading, f func(p int) V) func(bod
 				if r.field == nil { // a number, or text that is the same for all events of the type
 					key = binary.AppendUvarint(key, r.Cell(body).Bits)
 				} else {
-					p := r.field.Seek(data, body)
-					key = append(key, data[p:p+size(r.field, p)]...)
+					key = append(key, encoded(r.field, body)...)
+				}
+				for _, field := range r.otherFields {
+					key = append(key, encoded(field, body)...)
 				}
 			}
 			n := len(key)

@@ -49,14 +49,23 @@ type Reading struct {
 	// field is the event's field that alone decides the value, if there is one. Its
 	// bytes then stand for the value within the chunk, and are much quicker to look up.
 	field *wire.Field
+
+	otherFields []*wire.Field // that decide the value together with field
 }
 
-// TextOf returns the reading of a text that depends on nothing but the first field of a path, or nil for the zero path.
-func TextOf(path value.Path, text func(p int) string) *Reading {
+// TextOf returns the reading of a text that depends on nothing but the fields at which some paths begin.
+// It is nil if the first path is.
+func TextOf(path value.Path, text func(p int) string, others ...value.Path) *Reading {
 	if path == nil {
 		return nil
 	}
-	return &Reading{Column: table.Column{Kind: table.Text}, field: path[0], Cell: func(p int) table.Cell { return table.TextCell(text(p)) }}
+	r := &Reading{Column: table.Column{Kind: table.Text}, field: path[0], Cell: func(p int) table.Cell { return table.TextCell(text(p)) }}
+	for _, other := range others {
+		if other != nil {
+			r.otherFields = append(r.otherFields, other[0])
+		}
+	}
+	return r
 }
 
 // Words are the terms that users can give besides fields. A field of the same name wins.

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jfrkit/jfrkit/internal/analysis/facts"
+	"github.com/jfrkit/jfrkit/internal/analysis/finding"
+	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/output/findingtext"
+	"github.com/jfrkit/jfrkit/jfrreader"
+)
+
+type analyzeOptions struct {
+	scope              finding.Scope
+	failIf             []string
+	asJSON, asMarkdown bool
+}
+
+func newAnalyzeCommand(in *inputs) *cobra.Command {
+	var o analyzeOptions
+	cmd := &cobra.Command{
+		Use:     "analyze FILE",
+		Aliases: []string{"analyse"},
+		GroupID: groupFirst,
+		Short:   "Say what is wrong with the JVM, and which code does it",
+		Long: `Look for what costs the application time or memory, and name the code, the most
+costly first. A warning costs a stated amount, or will; all else is a note.
+
+  memory        memory-leak heap-too-small premature-promotion allocation-rate
+                humongous metaspace allocation-stall out-of-memory native-memory
+  stops         gc-pauses system-gc gc-locker slow-safepoint vm-operation
+  host          cpu-starved low-memory
+  application   hot-method lock-contention exceptions pinned-threads slow-io
+                thread-growth slow-requests
+  JVM           code-cache deoptimization jvm-options secrets recording
+
+Findings exit 0. With --fail-if, the exit code is 1 if a condition holds, and
+otherwise 2 if its figure was not recorded. The figures are:
+
+  pause.X, stop.X, stall.X   where X is p50, p90, p99, max, count, total or share
+  allocation.rate, heap.live, cpu.load, warnings`,
+		Example: `  jfrdump analyze app.jfr
+  jfrdump analyze --from 5m --app com.acme app.jfr
+  jfrdump analyze --fail-if 'stop.p99>20ms' --fail-if 'warnings>0' app.jfr
+  jfrdump analyze --json app.jfr | jq '.findings[] | [.id, .sites[0].method]'`,
+		Args: oneFile,
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(in, cmd.OutOrStdout(), args[0]) },
+	}
+	flags := cmd.Flags()
+	addWindowFlags(flags, &o.scope.Window)
+	addAppFlag(flags, &o.scope.App)
+	flags.StringArrayVar(&o.failIf, "fail-if", nil, "exit 1 if this `condition` holds, such as 'stop.p99>20ms' or 'pause.share>5%'; can be repeated")
+	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
+	flags.BoolVar(&o.asMarkdown, "markdown", false, "print Markdown")
+	return cmd
+}
+
+func (o *analyzeOptions) run(in *inputs, w io.Writer, file string) error {
+	if o.asJSON && o.asMarkdown {
+		return errors.New("choose one of --json and --markdown")
+	}
+	if err := o.scope.Window.Check(); err != nil {
+		return err
+	}
+	gates := make([]finding.Gate, len(o.failIf))
+	for i, text := range o.failIf {
+		var err error
+		if gates[i], err = finding.ParseGate(text); err != nil {
+			return fmt.Errorf("--fail-if %q: %w", text, err)
+		}
+	}
+	o.scope.File = file
+	normalizePrefixes(o.scope.App)
+	cli.CollectSooner(pausesGCPercent)
+	var report *finding.Report
+	err := in.read(file, func(r *jfrreader.Reader) error {
+		all, err := facts.Gather(r, &o.scope.Options)
+		report = finding.Judge(all, &o.scope, gates)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	holds := slices.ContainsFunc(report.Gates, func(g finding.Outcome) bool { return g.Holds })
+	err = o.write(w, report)
+	if i := slices.IndexFunc(report.Gates, func(g finding.Outcome) bool { return g.Value == nil }); i >= 0 && !holds {
+		return fmt.Errorf("%s: %s", cli.DisplayName(file), report.Gates[i].Sentence)
+	}
+	return cli.Judged(holds, err)
+}
+
+func (o *analyzeOptions) write(w io.Writer, r *finding.Report) error {
+	switch {
+	case o.asJSON:
+		return writeJSON(w, r)
+	case o.asMarkdown:
+		return findingtext.WriteMarkdown(w, r)
+	}
+	return findingtext.Write(w, r, cli.Width())
+}

@@ -1,0 +1,63 @@
+package facts
+
+import (
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/value"
+)
+
+// A reader reads the events of one chunk for a subject.
+type reader struct {
+	*value.Reader
+	*subject
+	source *pass.Chunk
+}
+
+// always has read called for each event of type t, whatever its time.
+func (r *reader) always(w *pass.Chunk, t *wire.Type, read func(p int)) {
+	w.On(t, pass.OneByOne(func(p int) {
+		if r.Expansion.Err() == nil {
+			r.Expansion.Reset(0)
+			read(p)
+		}
+	}))
+}
+
+// inWindow has read called for each event of type t that touches the window.
+func (r *reader) inWindow(w *pass.Chunk, t *wire.Type, read func(p int, start time.Time, d time.Duration)) {
+	origin := time.Unix(0, r.Origin)
+	r.always(w, t, func(p int) {
+		if start, d := value.When(r.Chunk, t, p); r.Window.Overlaps(origin, start, d) {
+			read(p, start, max(d, 0))
+		}
+	})
+}
+
+// number reads a size, a count or a share. The JVM writes a negative one for "no limit" or "not known".
+func (r *reader) number(field value.Path, p int) (x float64, known bool) {
+	v := r.Get(field, p)
+	if v.Is(wire.Float) || v.Is(wire.Double) {
+		x = r.Float(v)
+	} else {
+		x = float64(r.Int(v))
+	}
+	return x, r.Available(v) && x >= 0 && x < 1<<62
+}
+
+func (r *reader) text(field value.Path, p int) string { return r.ShortText(r.Get(field, p)) }
+
+// mostNames bounds the maps whose keys are recorded text.
+const mostNames = 64
+
+// entry returns the value of a key, which is a new one if there is room. Otherwise it returns nil.
+func entry[V any](m *map[string]*V, key string) *V {
+	if *m == nil {
+		*m = make(map[string]*V)
+	}
+	if (*m)[key] == nil && len(*m) < mostNames {
+		(*m)[key] = new(V)
+	}
+	return (*m)[key]
+}

@@ -1,0 +1,75 @@
+package finding
+
+import (
+	"github.com/jfrkit/jfrkit/internal/analysis/facts"
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/query/table"
+)
+
+// Blame is the code that is responsible for a finding, as far as the recording tells.
+type Blame struct {
+	SitesBy string     `json:"sitesBy,omitempty"` // what their amounts measure, such as "time waited"
+	Unit    table.Unit `json:"unit,omitempty"`    // of those; empty for a count
+	Sites   []Site     `json:"sites"`             // heaviest first
+}
+
+// A Site is a method of the application. Its line, caller and detail are those of its heaviest part.
+type Site struct {
+	Method string  `json:"method"`
+	Line   int64   `json:"line,omitempty"`
+	Caller string  `json:"caller,omitempty"`
+	Detail string  `json:"detail,omitempty"` // such as the class that it allocates
+	Count  int64   `json:"count"`
+	Amount int64   `json:"amount"`
+	Share  float64 `json:"share"`
+}
+
+// blame returns the methods with at least a hundredth of the total. It names none if
+// most events lack a frame of the application, since the rest would be blamed for them.
+func blame(sites facts.Sites, by string) (b Blame) {
+	const mostSites, leastShare, leastKnown = 10, 0.01, 0.1
+	total := float64(sites.Total())
+	if float64(sites.Where(func(s facts.Site) bool { return s.Method != "" }).Total()) <= leastKnown*total {
+		return b
+	}
+	for _, s := range sites.ByMethod() {
+		if share := float64(s.Amount) / total; len(b.Sites) == 0 || share >= leastShare && len(b.Sites) < mostSites {
+			b.Sites = append(b.Sites, Site{s.Method, s.Line, s.Caller, facts.WithoutParameters(s.Detail), s.Count, s.Amount, share})
+		}
+	}
+	b.SitesBy, b.Unit = by, sites.Unit
+	return b
+}
+
+// firstOf returns the first blame that names any code.
+func firstOf(choices ...Blame) Blame {
+	for _, b := range choices {
+		if b.Sites != nil {
+			return b
+		}
+	}
+	return Blame{}
+}
+
+// mostly words the heaviest details, up to three that each have a tenth: "byte[] (80%) and java.lang.String (12%)".
+func mostly(sites facts.Sites) string {
+	const mostDetails, leastShare = 3, 0.1
+	var parts []string
+	for _, s := range sites.ByDetail() {
+		if share := float64(s.Amount) / float64(sites.Total()); share >= leastShare && len(parts) < mostDetails {
+			parts = append(parts, s.Detail+" ("+display.Percent(share)+")")
+		}
+	}
+	return display.Enumerate(parts)
+}
+
+// around puts words around a text, unless that is empty.
+func around(before, text, after string) string {
+	if text == "" {
+		return ""
+	}
+	return before + text + after
+}
+
+// bySite is the grouping of jfrdump top that shows a finding's sites in full.
+const bySite = " --by site,line,caller"

@@ -1,0 +1,148 @@
+package finding
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/jfrkit/jfrkit/internal/analysis/facts"
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/query/series"
+)
+
+// The thresholds that several checks share, as shares of the application's time.
+const (
+	// needless is for a cost that a healthy JVM does not have at all, so that one change removes it.
+	needless = 0.01
+
+	// reducible is for a normal cost whose cause is known, and has a remedy.
+	reducible = 0.05
+
+	// heavy is for a cost that every program has. G1 accepts 8% in pauses before it asks for a larger heap.
+	heavy = 0.10
+)
+
+const (
+	// A smaller sum is no pattern, however short the recording.
+	leastLoss = 50 * time.Millisecond
+
+	// longStop is noticed by users and by timeouts, however rare. It is two and a half times G1's goal.
+	longStop = 500 * time.Millisecond
+
+	// burst is how many times a threshold the worst minute must reach, if the whole recording does not.
+	burst = 3
+
+	// warmUp is the age up to which a JVM may be filling its caches and pools, and loading its classes.
+	warmUp = 5 * time.Minute
+)
+
+// A jvm is the facts about one JVM, with what the checks work out from them.
+type jvm struct{ *facts.Facts }
+
+func (j *jvm) share(d time.Duration) float64 { return d.Seconds() / j.Recorded.Seconds() }
+
+func (j *jvm) perSecond(n int64) float64 { return float64(n) / j.Recorded.Seconds() }
+
+// hurts reports whether a loss takes the given share of the time, or a multiple of that in its worst minute.
+func (j *jvm) hurts(l facts.Loss, share float64) bool {
+	return l.Total >= leastLoss && (j.share(l.Total) >= share || l.WorstMinute.Minutes() >= burst*share)
+}
+
+// stopsHurt is [jvm.hurts] for times in which nothing ran, of which one long one is enough.
+func (j *jvm) stopsHurt(l facts.Loss, share float64) bool {
+	return j.hurts(l, share) || l.Longest >= longStop
+}
+
+// took words a loss: "1.28 of 5.37 s (24%), up to 190 ms at a time".
+func (j *jvm) took(l facts.Loss) string {
+	text := fmt.Sprintf("%s (%s)", display.PartOf(l.Total, j.Recorded), display.Percent(j.share(l.Total)))
+	if l.Count > 1 {
+		text += ", up to " + display.Duration(l.Longest) + " at a time"
+	}
+	if worst := min(l.WorstMinute.Minutes(), 1); worst >= 2*j.share(l.Total) && worst >= needless {
+		text += " and " + display.Percent(worst) + " of the worst minute"
+	}
+	return text
+}
+
+// accountsFor returns the check of GC pauses, if those would be no finding without a part of them.
+func (j *jvm) accountsFor(part facts.Loss) []*check {
+	all := j.GC.Paused
+	if part.Total >= all.Total/2 || part.Longest >= all.Longest && j.share(all.Total-part.Total) < heavy {
+		return []*check{gcPauses}
+	}
+	return nil
+}
+
+// cpus returns the number that the JVM may use, which is taken to be 1 if it is not known.
+func (j *jvm) cpus() float64 { return float64(max(j.JVM.Processors, 1)) }
+
+// inCPUs turns a share of the host's CPUs into their number.
+func (j *jvm) inCPUs(load float64) float64 { return load * max(float64(j.HostCPUs), j.cpus()) }
+
+// busyCPUs returns the number that the JVM used, but at least 1. Time lost by single threads is measured against it.
+func (j *jvm) busyCPUs() float64 { return max(j.inCPUs(j.OwnLoad.Mean()), 1) }
+
+// waitingShare returns the part of the threads' time that they waited rather than worked.
+func (j *jvm) waitingShare(waited time.Duration) float64 {
+	return j.share(waited) / (j.share(waited) + j.busyCPUs())
+}
+
+// collectionCost returns the share of the time that some collections took: their pauses, and one CPU during their cycles.
+func (j *jvm) collectionCost(t *facts.Triggered) float64 {
+	return j.share(t.Paused.Total) + j.share(t.Concurrent)/j.cpus()
+}
+
+// waited words the waits of some threads: "19.5 s in 4.02 s, or 4.9 threads at any time".
+func (j *jvm) waited(d time.Duration) string {
+	text := display.Duration(d) + " in " + display.Duration(j.Recorded)
+	if threads := j.share(d); threads >= 1.05 {
+		return fmt.Sprintf("%s, or %.1f threads at any time", text, threads)
+	}
+	return text + ", or " + display.Percent(j.share(d)) + " of one thread's time"
+}
+
+// warmedUp reports whether a rise was mostly seen after the JVM's warm-up.
+func (j *jvm) warmedUp(r series.Rise) bool {
+	return !j.Started.IsZero() && r.From.At.Add(r.Span()/2).Sub(j.Started) >= warmUp
+}
+
+// runsOut reports whether a rise reaches a limit soon enough to say so: within
+// a hundred times as long as it was seen or, once the JVM is warm, within a day.
+func (j *jvm) runsOut(r series.Rise, limit int64) bool {
+	const farthest = 100
+	left := r.Until(float64(limit))
+	return limit > 0 && (left/farthest <= r.Span() || j.warmedUp(r) && left <= 24*time.Hour)
+}
+
+// at gives a moment as --from takes it.
+func (j *jvm) at(t time.Time) string {
+	return display.Duration(t.Sub(j.JVM.FileStart)) + " into the recording"
+}
+
+func size(bytes float64) string { return display.Size(int64(min(bytes, 1<<62))) }
+
+// grew words a rise in bytes: "from 33 to 135 MiB in 9.12 s, by 11 MiB/s".
+func grew(r series.Rise) string {
+	rate := size(r.Slope) + "/s"
+	if r.Slope < 100<<10 {
+		rate = size(r.Slope*3600) + " an hour"
+	}
+	return fmt.Sprintf("from %s in %s, by %s", display.SharingUnit(size(r.From.Value), " to ", size(r.To.Value)), display.Duration(r.Span()), rate)
+}
+
+// reaches words the time until a rise hits a limit.
+func reaches(r series.Rise, limit int64, what string) string {
+	left := r.Until(float64(limit))
+	if left >= time.Hour {
+		left = left.Round(time.Minute)
+	}
+	if left < time.Second {
+		return fmt.Sprintf(" It is at %s of %s.", what, display.Size(limit))
+	}
+	return fmt.Sprintf(" At that rate it reaches %s of %s in %s.", what, display.Size(limit), display.Duration(left.Round(time.Second)))
+}
+
+func whole(x float64) string { return humanize.Comma(int64(min(math.Round(x), 1<<62))) }

@@ -1,0 +1,42 @@
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/timeline"
+)
+
+var gcPauses = &check{id: "gc-pauses", needs: pauseEvents, run: findPauses}
+
+var pauseEvents = []string{"jdk.GCPhasePause", "jdk.GarbageCollection", "jdk.GCPhaseParallel"}
+
+func findPauses(j *jvm) *Finding {
+	const pauseGoal = 200 * time.Millisecond // G1's default
+	all := j.GC.Paused
+	if !j.hurts(all, reducible) && all.Longest < pauseGoal {
+		return nil
+	}
+	// The diagnosis is of what made this a finding: the sum of the pauses, or else the longest.
+	weight := func(r timeline.Reason) time.Duration { return j.GC.ByReason[r].Longest }
+	if j.hurts(all, heavy) || j.hurts(all, reducible) && all.Longest < longStop {
+		weight = func(r timeline.Reason) time.Duration { return j.GC.ByReason[r].Total }
+	}
+	reason := slices.MaxFunc(slices.Sorted(maps.Keys(j.GC.ByReason)), func(a, b timeline.Reason) int { return cmp.Compare(weight(a), weight(b)) })
+	d := j.GC.ByReason[reason]
+	f := &Finding{
+		Severity: warningIf(j.stopsHurt(all, heavy)), Advice: d.Worst.Advice, Command: fmt.Sprintf("gc --id %d", d.GCID),
+		Summary: fmt.Sprintf("%s took %s. The diagnosis of %s of that is %s.", display.Count(all.Count, "GC pause"), j.took(all),
+			display.Percent(float64(d.Total)/float64(all.Total)), reason),
+		cost: j.share(all.Total),
+	}
+	f.Advice = fmt.Sprintf("The longest such pause is GC(%d). %s %s", d.GCID, d.Worst.Sentence, f.Advice)
+	if reason == timeline.ScanAndCopy || reason == timeline.SerialCopy {
+		f.Blame = j.promoted()
+	}
+	return f
+}

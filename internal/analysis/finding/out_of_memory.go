@@ -1,0 +1,50 @@
+package finding
+
+import (
+	"fmt"
+
+	"github.com/jfrkit/jfrkit/internal/analysis/facts"
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
+)
+
+var outOfMemory = &check{id: "out-of-memory", needs: append([]string{"jdk.Shutdown", "jdk.MetaspaceOOM"}, heapEvents...), run: findOutOfMemory}
+
+func findOutOfMemory(j *jvm) *Finding {
+	f := &Finding{
+		Severity: Warning, Command: "gc", cost: 1,
+		Advice: "Raise -Xmx (now " + display.Size(j.JVM.MaxHeap) + "), or hold less at once. -XX:+HeapDumpOnOutOfMemoryError shows what filled the heap.",
+		Blame:  firstOf(blame(j.NeededGC, "bytes that needed a collection"), blame(j.OldObjects, "samples of old objects")),
+	}
+	// The JVM has an event only for the errors that Java code makes, as it does for direct buffers.
+	thrown := j.Exceptions.Where(func(s facts.Site) bool { return s.Detail == "java.lang.OutOfMemoryError" })
+	tries := &j.GC.LastResorts
+	switch {
+	case len(j.OutOfMetaspace.Rows) > 0:
+		f.Summary = "Metaspace had no room for a class " + display.Count(j.OutOfMetaspace.Total(), "time") + ", for which the JVM throws an OutOfMemoryError."
+		f.Blame, f.Command = blame(j.OutOfMetaspace, "failures"), "top MetaspaceOOM"+bySite
+		f.Advice = "Raise -XX:MaxMetaspaceSize or -XX:CompressedClassSpaceSize, or load fewer classes."
+		return f
+	case !j.OutOfMemory.IsZero():
+		f.Summary = "The JVM reported an OutOfMemoryError " + j.at(j.OutOfMemory) + "."
+	case tries.Count > 0:
+		f.Summary = fmt.Sprintf("The heap most likely ran out, first %s: %s followed another at once and freed next to nothing, with up to %s in use. "+
+			"That is the JVM's last try before an OutOfMemoryError, for which it has no event.",
+			j.at(tries.First.At), display.Count(tries.Count, "full collection"), display.SharingUnit(size(tries.Max), " of ", display.Size(j.JVM.MaxHeap)))
+	case thrown.Total() > 0:
+		f.Summary = "Java code threw " + display.Count(thrown.Total(), "OutOfMemoryError") + ", as the JDK does when direct buffers reach their limit."
+		f.Blame, f.Command = blame(thrown, "errors"), "top exceptions --by class,message,site"
+		f.Advice = "See in the message which limit it was."
+		return f
+	default:
+		return nil
+	}
+	if j.GC.Forced.Total >= j.GC.Paused.Total/2 {
+		f.explains = []*check{gcPauses, prematurePromotion}
+	}
+	if f.Sites == nil {
+		f.Blame = blame(j.Allocation, "bytes allocated, whether kept or not")
+		f.Advice += " To see the allocations that failed, record with " + pass.Option("jdk.AllocationRequiringGC", "enabled=true")
+	}
+	return f
+}

@@ -1,0 +1,104 @@
+package finding
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/analysis/facts"
+	"github.com/jfrkit/jfrkit/internal/query/filter"
+)
+
+// A Report is the answer about one recording.
+type Report struct {
+	Findings []*Finding `json:"findings"` // those of each JVM together, the most costly first
+	JVMs     []*JVM     `json:"jvms"`
+	Gates    []Outcome  `json:"gates"`
+}
+
+// A Scope is what was asked for, so that a finding's command can ask about the same.
+type Scope struct {
+	facts.Options
+	File string
+}
+
+// Judge runs every check on each JVM. It leaves out those that the window misses, unless it misses all.
+func Judge(all []*facts.Facts, scope *Scope, gates []Gate) *Report {
+	r := &Report{Findings: []*Finding{}, Gates: []Outcome{}}
+	several := len(all) > 1
+	if inWindow := slices.DeleteFunc(slices.Clone(all), func(f *facts.Facts) bool { return f.Recorded == 0 }); len(inWindow) > 0 {
+		all = inWindow
+	}
+	for i, f := range all {
+		j, window := &jvm{f}, scope.Window
+		if several { // no other command tells JVMs apart, but for by their time
+			window = filter.Between(f.Period.Start.Truncate(time.Millisecond), f.Period.End.Truncate(time.Millisecond).Add(time.Millisecond))
+		}
+		about := j.describe()
+		for _, found := range j.runChecks(about) {
+			found.JVM, found.Command = i, scope.command(found.Command, &window)
+			found.Sites, found.Symptoms = append([]Site{}, found.Sites...), append([]Symptom{}, found.Symptoms...)
+			if found.Severity == Warning {
+				about.Warnings++
+			}
+			r.Findings = append(r.Findings, found)
+		}
+		for _, g := range gates {
+			r.Gates = append(r.Gates, g.test(j, about, i))
+		}
+		r.JVMs = append(r.JVMs, about)
+	}
+	return r
+}
+
+// runChecks returns the findings in their final order, and notes which checks could be made.
+func (j *jvm) runChecks(about *JVM) []*Finding {
+	var found []*Finding
+	for _, c := range checks {
+		switch {
+		case c.applies != nil && !c.applies(j):
+		case j.Recorded == 0 || c.needs != nil && !j.Types.WasOn(c.needs...):
+			about.Unchecked = append(about.Unchecked, Unchecked{c.id, append([]string{}, c.needs...)})
+		default:
+			about.Checked = append(about.Checked, c.id)
+			about.judged = about.judged || c.needs != nil
+			if f := c.run(j); f != nil {
+				f.ID = c.id
+				found = append(found, f)
+			}
+		}
+	}
+	return rank(found)
+}
+
+// command completes the words of a command with the scope and the file.
+func (s *Scope) command(words string, window *filter.Window) string {
+	name, _, _ := strings.Cut(words, " ")
+	line := []string{"jfrdump", words}
+	if from := window.From.String(); from != "" && name != "scrub" {
+		line = append(line, "--from", from)
+	}
+	if to := window.To.String(); to != "" && name != "scrub" {
+		line = append(line, "--to", to)
+	}
+	if s.App != nil && name == "top" {
+		line = append(line, "--app", quoted(strings.Join(s.App, ",")))
+	}
+	if strings.HasPrefix(s.File, "-") && s.File != "-" {
+		line = append(line, "--")
+	}
+	line = append(line, quoted(s.File))
+	if name == "scrub" {
+		line = append(line, "scrubbed.jfr")
+	}
+	return strings.Join(line, " ")
+}
+
+// quoted returns a word as a POSIX shell needs it.
+func quoted(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/@%="
+	if word != "" && strings.Trim(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,35 @@
+package finding
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/query/series"
+)
+
+var threadGrowth = &check{id: "thread-growth", needs: []string{"jdk.JavaThreadStatistics"}, run: findThreadGrowth}
+
+func findThreadGrowth(j *jvm) *Finding {
+	const (
+		manyThreads = 100 // and half again as many as there were: more than a change of load adds to a pool
+		startCost   = 100 * time.Microsecond
+	)
+	f := &Finding{Blame: blame(j.ThreadStarts, "threads started"), Command: "top ThreadStart" + bySite}
+	r, rises := series.KeepsRising(j.Threads.Points())
+	starting := j.StartedThreads.Rate() * startCost.Seconds() / j.busyCPUs()
+	switch {
+	case rises && r.Growth() >= max(manyThreads, r.From.Value/2):
+		f.Severity, f.cost, f.precedes = Warning, heavy, []*check{lowMemory, outOfMemory}
+		f.Summary = fmt.Sprintf("Threads grew from %s to %s in %s, by %s a minute, and had not stopped. Each has a stack, and lengthens every pause, until the system refuses more.",
+			whole(r.From.Value), whole(r.To.Value), display.Duration(r.Span()), whole(r.Slope*60))
+		f.Advice = "Use a pool with a limit, and shut down the executors and timers that are no longer needed."
+	case starting >= needless:
+		f.Severity, f.cost = warningIf(starting >= reducible), starting
+		f.Summary = fmt.Sprintf("The application starts %s threads a second, which takes about %s of its CPU time.", whole(j.StartedThreads.Rate()), display.Percent(min(starting, 1)))
+		f.Advice = "Reuse threads in a pool, or use virtual threads."
+	default:
+		return nil
+	}
+	return f
+}
