@@ -74,6 +74,7 @@ const (
 	awaitedAt
 	countAt
 	amountAt
+	leastAt
 	truncatedAt
 	newestAt
 )
@@ -89,6 +90,7 @@ func (s *subject) newTables() (tables []*group.Table) {
 			Measures: []group.Measure{
 				{Stat: group.Sum, Input: group.Input{Term: group.Samples}},
 				{Stat: group.Sum, Input: group.Input{Term: group.Amount}},
+				{Stat: group.Min, Input: group.Input{Term: group.Amount, Where: group.Amount + ">0"}},
 				{Stat: group.Count, Input: group.Input{Where: "stackTrace.truncated=true"}},
 				{Stat: group.Max, Input: group.Input{Term: allocatedTerm}},
 			},
@@ -121,12 +123,15 @@ func (s *subject) finishTables() {
 		if result.Rest != nil {
 			rows = append(rows, result.Rest)
 		}
-		*src.into = Sites{Unit: result.Columns[amountAt].Unit, Events: result.Choice.Modern}
+		*src.into = Sites{Unit: result.Columns[amountAt].Unit}
 		if result.Choice.ByCount || src.profile == nil && src.amount == "" {
 			src.into.Unit = ""
 		}
 		for _, row := range rows {
 			site := siteOf(row)
+			if src.detail == group.Callee {
+				site.Detail = withoutParameters(site.Detail)
+			}
 			if result.Choice.ByCount {
 				site.Amount = site.Count
 			}
@@ -145,9 +150,9 @@ func siteOf(row []table.Cell) Site {
 	}
 	number := func(i int) int64 { return max(int64(row[i].Bits), 0) }
 	site := Site{
-		Method: WithoutParameters(text(siteAt)), Line: number(lineAt), Caller: WithoutParameters(text(callerAt)),
+		Method: withoutParameters(text(siteAt)), Line: number(lineAt), Caller: withoutParameters(text(callerAt)),
 		Detail: text(detailAt), Role: text(roleAt), Awaited: number(awaitedAt) != 0,
-		Count: number(countAt), Amount: number(amountAt), Truncated: number(truncatedAt),
+		Count: number(countAt), Amount: number(amountAt), Least: number(leastAt), Truncated: number(truncatedAt),
 	}
 	if row[newestAt].Valid {
 		site.Newest = time.Unix(0, number(newestAt))
@@ -155,8 +160,8 @@ func siteOf(row []table.Cell) Site {
 	return site
 }
 
-// WithoutParameters turns "java.lang.String.indexOf(int)" into "java.lang.String.indexOf".
-func WithoutParameters(method string) string {
+// withoutParameters turns "java.lang.String.indexOf(int)" into "java.lang.String.indexOf".
+func withoutParameters(method string) string {
 	if i := strings.LastIndexByte(method, '('); i > 0 && strings.HasSuffix(method, ")") {
 		return method[:i]
 	}

@@ -45,7 +45,12 @@ var landmarks = []struct{ prefix, role string }{
 	{"java/util/zip/Inflater.", Compressing},
 	{"jdk/jfr/internal/", Recording},
 
-	// Threads that share a listening socket or a selector queue up at its lock while there is nothing to do.
+	// Threads that share a queue, a listening socket or a selector line up at its lock while there is nothing to do.
+	{"java/util/concurrent/ThreadPoolExecutor.getTask", AwaitingWork},
+	{"java/util/concurrent/LinkedBlockingQueue.take", AwaitingWork},
+	{"java/util/concurrent/LinkedBlockingQueue.poll", AwaitingWork},
+	{"java/util/concurrent/ArrayBlockingQueue.take", AwaitingWork},
+	{"java/util/concurrent/ArrayBlockingQueue.poll", AwaitingWork},
 	{"sun/nio/ch/ServerSocketChannelImpl.accept", AwaitingWork},
 	{"sun/nio/ch/ServerSocketChannelImpl.blockingAccept", AwaitingWork},
 	{"java/net/ServerSocket.accept", AwaitingWork},

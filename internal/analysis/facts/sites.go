@@ -12,9 +12,8 @@ import (
 
 // Sites are some events, summed by where in the application they happened.
 type Sites struct {
-	Unit   table.Unit // of the amounts; empty if they are counts
-	Events []string   // the types of a profile's events
-	Rows   []Site
+	Unit table.Unit // of the amounts; empty if they are counts
+	Rows []Site
 }
 
 // A Site is the events that agree in all of its texts.
@@ -29,6 +28,7 @@ type Site struct {
 	Awaited bool   // the I/O is known to hold up work, where it could also be a thread with nothing to do
 
 	Count, Amount int64
+	Least         int64     // the smallest amount of one event, other than 0
 	Truncated     int64     // the events whose stack traces are
 	Newest        time.Time // when the latest of the old objects was allocated
 }

@@ -57,12 +57,13 @@ func (s *subject) addStop(stop *timeline.Stop) error {
 // does as a chunk begins or ends runs on whichever thread started or dumped it.
 func (s *subject) isRecorders(stop *timeline.Stop) bool {
 	const reach = time.Second
+	start, end := value.Nanos(stop.Start.Add(-reach)), value.Nanos(stop.Start.Add(stop.Duration+reach))
+	near := func(seam int64) bool { return start <= seam && seam <= end }
 	switch stop.Operation {
-	case "ClassLoaderStatsOperation", "PrintThreads", "FindDeadlocks", "RedefineClasses":
-		start, end := value.Nanos(stop.Start.Add(-reach)), value.Nanos(stop.Start.Add(stop.Duration+reach))
-		if slices.ContainsFunc(s.seams, func(seam int64) bool { return start <= seam && seam <= end }) {
-			return true
-		}
+	case "ClassLoaderStatsOperation", "PrintThreads", "FindDeadlocks":
+		return explain.IsRecorders(stop) || slices.ContainsFunc(s.seams, near)
+	case "RedefineClasses": // which it does as it starts, as agents do at any time
+		return explain.IsRecorders(stop) || near(s.seams[0]) && stop.Start.Before(time.Unix(0, s.seams[0]).Add(reach/10))
 	}
 	return explain.IsRecorders(stop)
 }

@@ -31,12 +31,15 @@ func findAllocationRate(j *jvm) *Finding {
 		Advice:  "Allocate less at these sites: reuse buffers and builders, size collections at once, and avoid boxing.",
 		cost:    filling,
 	}
+	if len(j.Allocation.Rows) == 0 {
+		f.Command, f.Advice = "view thread-allocation", "Allocate less. No allocation was sampled; to see the code, record with -XX:StartFlightRecording:settings=profile"
+	}
 	if filling >= reducible {
-		f.Summary += " Merely filling that memory takes about " + display.Percent(min(filling, 1)) + " of its CPU time."
+		f.Summary += " Merely filling that memory takes " + ofOneCPU(rate/fillRate) + "."
 	}
 	if pauses := j.perSecond(int64(routine.Count)); pauses >= 1 && j.share(routine.Total) >= needless {
 		f.Summary += fmt.Sprintf(" It needs %s a second.", display.Count(int(pauses+0.5), "pause"))
-		f.Advice += " A larger young generation makes the pauses fewer."
+		f.Advice = "A larger young generation makes the pauses fewer. " + f.Advice
 	}
 	if j.promotedShare() < manySurvive {
 		f.cost, f.explains = f.cost+j.share(routine.Total), j.accountsFor(routine)

@@ -21,8 +21,8 @@ func findStalls(j *jvm) *Finding {
 	}
 	return &Finding{
 		Severity: warningIf(j.stallsHurt()), Blame: blame(j.Stalls, "time stalled"), Command: "top ZAllocationStall" + bySite,
-		Summary: fmt.Sprintf("Threads waited for ZGC to free memory for %s, which no pause shows. There were %s, of up to %s.",
-			j.waited(l.Total), display.Count(l.Count, "stall"), display.Duration(l.Longest)),
+		Summary: fmt.Sprintf("In %s of up to %s, which no pause shows, threads waited for ZGC to free memory for %s.",
+			display.Count(l.Count, "allocation stall"), display.Duration(l.Longest), j.waited(l.Total)),
 		Advice: j.Overview.Stalls.Advice,
 		cost:   j.waitingShare(l.Total),
 	}

@@ -34,7 +34,7 @@ func blame(sites facts.Sites, by string) (b Blame) {
 	}
 	for _, s := range sites.ByMethod() {
 		if share := float64(s.Amount) / total; len(b.Sites) == 0 || share >= leastShare && len(b.Sites) < mostSites {
-			b.Sites = append(b.Sites, Site{s.Method, s.Line, s.Caller, facts.WithoutParameters(s.Detail), s.Count, s.Amount, share})
+			b.Sites = append(b.Sites, Site{s.Method, s.Line, s.Caller, s.Detail, s.Count, s.Amount, share})
 		}
 	}
 	b.SitesBy, b.Unit = by, sites.Unit
@@ -73,3 +73,5 @@ func around(before, text, after string) string {
 
 // bySite is the grouping of jfrdump top that shows a finding's sites in full.
 const bySite = " --by site,line,caller"
+
+const oldSamples = "samples of old objects"

@@ -39,7 +39,10 @@ const (
 )
 
 // A jvm is the facts about one JVM, with what the checks work out from them.
-type jvm struct{ *facts.Facts }
+type jvm struct {
+	*facts.Facts
+	warned bool // one of the checks so far has
+}
 
 func (j *jvm) share(d time.Duration) float64 { return d.Seconds() / j.Recorded.Seconds() }
 
@@ -83,11 +86,41 @@ func (j *jvm) cpus() float64 { return float64(max(j.JVM.Processors, 1)) }
 func (j *jvm) inCPUs(load float64) float64 { return load * max(float64(j.HostCPUs), j.cpus()) }
 
 // busyCPUs returns the number that the JVM used, but at least 1. Time lost by single threads is measured against it.
-func (j *jvm) busyCPUs() float64 { return max(j.inCPUs(j.OwnLoad.Mean()), 1) }
+func (j *jvm) busyCPUs() float64 {
+	return max(j.inCPUs(j.OwnLoad.Mean()), min(j.share(j.CPU.Time()), j.cpus()), 1)
+}
 
 // waitingShare returns the part of the threads' time that they waited rather than worked.
 func (j *jvm) waitingShare(waited time.Duration) float64 {
 	return j.share(waited) / (j.share(waited) + j.busyCPUs())
+}
+
+// judgeWaits sets the severity and the cost of some waits, and adds any doubt to the summary.
+func (j *jvm) judgeWaits(f *Finding, waited time.Duration) {
+	const overwhelming = 0.75 // three threads waited for each that ran
+	f.cost = j.waitingShare(waited)
+	f.Severity = warningIf(f.cost >= heavy)
+	own, full := j.inCPUs(j.OwnLoad.Mean())/j.cpus(), j.CrowdedLoad.Count > j.HostLoad.Count/2
+	if f.Severity == Warning && f.cost < overwhelming && (own >= 0.9 || full && own >= 0.5) {
+		f.Severity = Note
+		f.Summary += " The CPUs were all busy, so much of that is waiting for one, and no more could have been done."
+	}
+}
+
+// ofOneCPU words the cost of doing something that often.
+func ofOneCPU(cpus float64) string {
+	if cpus >= 1.05 {
+		return fmt.Sprintf("about %.1f CPUs", cpus)
+	}
+	return "about " + display.Percent(cpus) + " of a CPU"
+}
+
+// allCollections returns their number, whatever their cause.
+func (j *jvm) allCollections() (n int) {
+	for i := range j.GC.ByTrigger {
+		n += j.GC.ByTrigger[i].Collections
+	}
+	return n
 }
 
 // collectionCost returns the share of the time that some collections took: their pauses, and one CPU during their cycles.

@@ -42,10 +42,9 @@ func findStarvation(j *jvm) *Finding {
 			"Raise the container's CPU limit, or run fewer threads at once.")
 		f.Command, stolen = "view container-cpu-throttling", max(stolen, throttled)
 	}
-	if crowded >= heavy {
-		const wantsCPU = 0.25 // of one CPU; a JVM that uses less mostly sleeps, and is run as soon as it wakes
-		used := j.inCPUs(j.CrowdedLoad.Mean())
-		add(crowded >= 0.5 && used >= wantsCPU, needless, // how long its threads queued is not recorded
+	const wantsCPU = 0.25 // of one CPU; a JVM that uses less mostly sleeps, and is run as soon as it wakes
+	if mostly, busy := crowded >= 0.5, j.inCPUs(j.CrowdedLoad.Mean()) >= wantsCPU; mostly || busy && crowded >= heavy {
+		add(mostly && busy, needless, // how long its threads queued is not recorded
 			fmt.Sprintf("The host had no CPU to spare %s of the time, in which other processes took %s and this JVM %s.",
 				display.Percent(crowded), display.Percent(j.CrowdingLoad.Mean()), display.Percent(j.CrowdedLoad.Mean())),
 			"Move the other processes, or give the host more CPUs; jfrdump view system-processes lists them.")

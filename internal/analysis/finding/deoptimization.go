@@ -31,8 +31,8 @@ func findDeoptimization(j *jvm) *Finding {
 	share := rate * trapCost.Seconds() / j.busyCPUs()
 	return &Finding{
 		Severity: warningIf(share >= needless), Blame: blame(traps, "traps"), Command: "top Deoptimization --by method,lineNumber,reason,action",
-		Summary: fmt.Sprintf("Compiled code fell back to the interpreter at the same places again and again, %s in all, which takes at least %s of the CPU time.%s",
-			display.Count(traps.Total(), "time"), display.Percent(min(share, 1)), around(" The reason is ", mostly(traps), ".")),
+		Summary: fmt.Sprintf("Compiled code fell back to the interpreter at the same places again and again, %s in all, which takes %s before any interpreting.%s",
+			display.Count(traps.Total(), "time"), ofOneCPU(share*j.busyCPUs()), around(" The reason is ", mostly(traps), ".")),
 		Advice: "The compiler keeps guessing wrong there, or has given up recompiling. Simplify or split the method, and try a newer JDK.",
 		cost:   share,
 	}

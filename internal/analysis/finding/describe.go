@@ -87,6 +87,8 @@ func (about *JVM) Verdict(findings int) string {
 		return "Nothing could be checked: no time was recorded, or none that --from and --to choose."
 	case !about.judged && findings == 0:
 		return "Nothing could be checked: the recording has none of the events that show how a JVM is doing."
+	case about.Warnings == 0 && len(about.Unchecked) > len(about.Checked):
+		return "No warning, but most checks could not be made."
 	case about.Warnings == 0 && notes == 0:
 		return "Nothing wrong was found."
 	case about.Warnings == 0:
@@ -114,7 +116,7 @@ func (about *JVM) Closing() (lines []string) {
 		parts = append(parts, u.ID)
 	}
 	if parts != nil {
-		lines = append(lines, "Not checked, as the events were off: "+strings.Join(parts, ", ")+".")
+		lines = append(lines, "Not checked, for lack of events: "+strings.Join(parts, ", ")+".")
 	}
 	return lines
 }

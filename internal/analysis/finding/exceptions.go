@@ -2,12 +2,11 @@ package finding
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
-	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
-	"github.com/jfrkit/jfrkit/internal/query/profile"
 )
 
 var exceptions = &check{id: "exceptions", needs: []string{"jdk.ExceptionStatistics", throwEvent, "datadog.ExceptionSample"}, run: findExceptions}
@@ -31,18 +30,29 @@ func findExceptions(j *jvm) *Finding {
 	}
 	f := &Finding{
 		Severity: warningIf(share >= needless), Command: "top exceptions" + bySite + ",class",
-		Summary: fmt.Sprintf("The application makes %s exceptions a second, which takes about %s of its CPU time", whole(rate), display.Percent(min(share, 1))),
+		Summary: fmt.Sprintf("The application makes %s exceptions a second, which takes %s.", whole(rate), ofOneCPU(rate*throwCost.Seconds())),
 		Advice:  "See whether they are failures. If they are expected, test for the case instead, or make the exception without a stack trace.",
 		cost:    share, precedes: []*check{allocationRate},
 	}
 	// The JDK's settings may record only errors, which say nothing about the rest.
 	if j.Types.HasEvents(throwEvent, "datadog.ExceptionSample") && float64(j.Exceptions.Total()) >= count/100 {
-		f.Summary += "." + around(" They are ", mostly(j.Exceptions), ".")
-		f.Blame = blame(j.Exceptions, profile.Exceptions.Name)
+		f.Summary += around(" They are ", mostly(j.Exceptions), ".")
+		f.Blame = blame(j.Exceptions, "exceptions")
 		return f
 	}
-	f.Summary += "."
-	f.Blame = firstOf(blame(j.Allocation.Doing(facts.Throwing), "bytes allocated for exceptions"), blame(j.CPU.Doing(facts.Throwing), "CPU time in making exceptions"))
+	f.Blame = firstOf(blame(throwers(j.Allocation), "bytes allocated for exceptions"), blame(throwers(j.CPU), "CPU time in making exceptions"))
 	f.Command, f.Advice = "view exception-count", f.Advice+" To see each, record with "+pass.Option(throwEvent, "enabled=true")
 	return f
+}
+
+// throwers returns the samples that were taken while an exception was made. They do
+// not name its class, so a constructor is taken to be the exception's own.
+func throwers(samples facts.Sites) facts.Sites {
+	samples = samples.Doing(facts.Throwing)
+	for i := range samples.Rows {
+		if s := &samples.Rows[i]; strings.HasSuffix(s.Method, ".<init>") && s.Caller != "" {
+			s.Method, s.Line, s.Caller = s.Caller, 0, ""
+		}
+	}
+	return samples
 }

@@ -7,6 +7,9 @@ package finding
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"github.com/jfrkit/jfrkit/timeline"
 )
 
 // A Severity says whether a finding costs the application something.
@@ -29,21 +32,23 @@ type Finding struct {
 	Command string `json:"command"` // that shows more; a check gives only the words after "jfrdump"
 	JVM     int    `json:"jvm"`     // an index into [Report.JVMs]
 
-	cost     float64  // roughly the share of its time that the application loses; it only orders the findings
-	explains []*check // if this is a warning, their findings become its symptoms
-	precedes []*check // or stay findings of their own, but come after it
+	cost     float64         // roughly the share of its time that the application loses; it only orders the findings
+	during   timeline.Period // unless zero, the time that the command should show
+	explains []*check        // if this is a warning, their findings become its symptoms
+	precedes []*check        // or stay findings of their own, but come after it
 }
 
 // A Symptom is a finding that another has taken in.
 type Symptom struct {
 	ID      string `json:"id"`
-	Summary string `json:"summary"`
+	Summary string `json:"summary"` // its first sentence
 }
 
 // A check looks for one kind of finding.
 type check struct {
 	id      string
 	needs   []string            // event types, of which one must have been on
+	with    []string            // likewise, besides those
 	applies func(*jvm) bool     // nil if it does to every JVM
 	run     func(*jvm) *Finding // returns nil if there is nothing to say
 }
@@ -93,7 +98,8 @@ func rank(found []*Finding) []*Finding {
 }
 
 func (f *Finding) takeIn(symptom *Finding) {
-	f.Symptoms = append(f.Symptoms, Symptom{symptom.ID, symptom.Summary})
+	gist, _, _ := strings.Cut(symptom.Summary, ". ")
+	f.Symptoms = append(f.Symptoms, Symptom{symptom.ID, strings.TrimSuffix(gist, ".") + "."})
 	f.explains = append(f.explains, symptom.explains...)
 	if symptom.Severity == Warning {
 		f.cost = max(f.cost, symptom.cost)

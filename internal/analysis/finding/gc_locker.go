@@ -13,10 +13,7 @@ import (
 var gcLocker = &check{id: "gc-locker", needs: collectionEvents, run: findLocker}
 
 func findLocker(j *jvm) *Finding {
-	t, all := &j.GC.ByTrigger[names.Locker], 0
-	for _, other := range j.GC.ByTrigger {
-		all += other.Collections
-	}
+	t, all := &j.GC.ByTrigger[names.Locker], j.allCollections()
 	// Any program that reads compressed files meets the locker now and then.
 	if j.Locked.Count == 0 && (t.Collections < 2 || t.Collections < all/10) {
 		return nil

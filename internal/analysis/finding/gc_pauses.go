@@ -34,9 +34,9 @@ func findPauses(j *jvm) *Finding {
 			display.Percent(float64(d.Total)/float64(all.Total)), reason),
 		cost: j.share(all.Total),
 	}
-	f.Advice = fmt.Sprintf("The longest such pause is GC(%d). %s %s", d.GCID, d.Worst.Sentence, f.Advice)
+	f.Summary += fmt.Sprintf(" The longest such is GC(%d). %s", d.GCID, d.Worst.Sentence)
 	if reason == timeline.ScanAndCopy || reason == timeline.SerialCopy {
-		f.Blame = j.promoted()
+		f.Blame, _ = j.promoted()
 	}
 	return f
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
 
-var heapTooSmall = &check{id: "heap-too-small", needs: heapEvents, run: findSmallHeap}
+var heapTooSmall = &check{id: "heap-too-small", needs: heapEvents, with: collectionEvents, run: findSmallHeap}
 
 func findSmallHeap(j *jvm) *Finding {
 	const ample = 3 // times the live set, beyond which more room saves little
@@ -29,7 +29,7 @@ func findSmallHeap(j *jvm) *Finding {
 		Severity: warningIf(j.struggles()), Command: "gc",
 		Summary:  fmt.Sprintf("Old collections leave %s%s in use, in %s of %s.", about, display.Size(live.Bytes), of, display.Size(limit)),
 		Advice:   fmt.Sprintf("Raise -Xmx (now %s) towards %s, or keep less alive.", display.Size(j.JVM.MaxHeap), size(ample*float64(live.Bytes))),
-		Blame:    firstOf(blame(j.Stalls, "time stalled"), blame(j.OldObjects, "samples of old objects")),
+		Blame:    firstOf(blame(j.Stalls, "time stalled"), blame(j.OldObjects, oldSamples)),
 		cost:     j.share(j.GC.Paused.Total) + j.cycleShare()/j.cpus(),
 		explains: []*check{gcPauses, allocationStall, prematurePromotion}, precedes: []*check{outOfMemory, humongous, allocationRate},
 	}

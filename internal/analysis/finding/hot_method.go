@@ -22,14 +22,14 @@ func findHotMethod(j *jvm) *Finding {
 	top := b.Sites[0]
 	// The samples of a JVM that is nearly idle say little of what it waits for.
 	busy := j.share(j.CPU.Time()) * top.Share
-	if busy < reducible {
+	if busy < heavy {
 		return nil
 	}
 	within := j.CPU.Where(func(s facts.Site) bool { return s.Method == top.Method })
 	return &Finding{
 		Severity: Note, Blame: b, Command: "top cpu --by site,line,method",
-		Summary: fmt.Sprintf("%s has %s of %s, and keeps %s of a CPU busy%s.", top.Method, whole(float64(top.Count)), display.Count(all.Count, "CPU sample"),
-			display.Percent(busy), around(", with its calls of ", mostly(within), "")),
+		Summary: fmt.Sprintf("%s has %s of %s, which is %s%s.", top.Method, whole(float64(top.Count)), display.Count(all.Count, "CPU sample"),
+			ofOneCPU(busy), around(", spent in its calls of ", mostly(within), "")),
 		Advice: "If the program should be faster or cheaper, start here.",
 		cost:   min(busy/j.busyCPUs(), 1) * heavy, // work is no loss, so it yields to notes about one
 	}

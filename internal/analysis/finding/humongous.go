@@ -16,27 +16,34 @@ var humongous = &check{
 
 var collectionEvents = []string{"jdk.GarbageCollection"}
 
-// recurring is the number of collections with one cause that are a habit rather than a part of start-up.
-const recurring = 5
+const (
+	// recurring is the number of collections with one cause that are a habit rather than a part of start-up.
+	recurring = 5
+
+	smallestRegion = 1 << 20
+)
 
 func findHumongous(j *jvm) *Finding {
 	t := &j.GC.ByTrigger[names.Humongous]
-	if t.Collections < recurring && t.Paused.Longest < longStop {
+	if t.Collections < recurring {
+		return nil
+	}
+	// In a heap that is filling anyway, such an object only happens to start a cycle that was due.
+	prevails := t.Collections >= j.allCollections()/4
+	if !prevails && !j.stopsHurt(t.Paused, needless) {
 		return nil
 	}
 	f := &Finding{
-		Severity: warningIf(j.collectionsHurt(t)), Advice: t.Advice, Command: "top alloc --by site,line,class",
+		Severity: warningIf(prevails && j.collectionsHurt(t)), Advice: t.Advice, Command: "top alloc --by site,line,class",
 		Summary: "Very large objects started " + j.collections(t),
 		cost:    j.collectionCost(t), explains: j.accountsFor(t.Paused),
 	}
-	// A sample does not have its object's size. But an array that large always misses
-	// the thread's buffer, and brings its own weight, so its site has heavy samples.
+	// A sample does not have its object's size, but weighs at least that. Those of small objects are sometimes light.
 	region, _ := j.collectorFlag("G1HeapRegionSize")
-	large := func(s facts.Site) bool {
-		return strings.HasSuffix(s.Detail, "[]") && s.Amount/max(s.Count, 1) >= region/2
-	}
-	arrays := j.Allocation.Where(large)
-	f.Blame = blame(arrays, "bytes allocated in large steps")
+	arrays := j.Allocation.Where(func(s facts.Site) bool {
+		return strings.HasSuffix(s.Detail, "[]") && s.Least >= max(region, smallestRegion)/2 && s.Count > 1
+	})
+	f.Blame = blame(arrays, "bytes allocated in arrays whose samples are all that large")
 	if arrays.Total() >= j.Allocation.Total()/2 {
 		f.explains = append(f.explains, allocationRate)
 	}

@@ -12,17 +12,17 @@ var lockContention = &check{id: "lock-contention", needs: profile.Lock.Types(), 
 
 func findContention(j *jvm) *Finding {
 	waits := j.Locks.Where(isWork)
-	share := j.waitingShare(waits.Time())
-	if share < needless || waits.Time() < leastLoss {
+	if j.waitingShare(waits.Time()) < needless || waits.Time() < leastLoss {
 		return nil
 	}
-	return &Finding{
-		Severity: warningIf(share >= heavy), Blame: blame(waits, "time waited"), Command: "top lock" + bySite + ",class",
+	f := &Finding{
+		Blame: blame(waits, "time waited"), Command: "top lock" + bySite + ",class",
 		Summary: fmt.Sprintf("Threads waited for locks for %s, in %s%s.", j.waited(waits.Time()), display.Count(waits.Sum().Count, "wait"),
 			around(" on ", mostly(waits), "")),
 		Advice: "Hold the lock for less long, above all not across I/O or sleep, or split it. The sites are those that wait; what holds it may be other code.",
-		cost:   share,
 	}
+	j.judgeWaits(f, waits.Time())
+	return f
 }
 
 // isWork reports whether a wait held up something that the application wanted done.

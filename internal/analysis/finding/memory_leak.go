@@ -3,6 +3,7 @@ package finding
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
@@ -12,7 +13,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/query/series"
 )
 
-var memoryLeak = &check{id: "memory-leak", needs: heapEvents, run: findLeak}
+var memoryLeak = &check{id: "memory-leak", needs: heapEvents, with: collectionEvents, run: findLeak}
 
 var heapEvents = []string{"jdk.GCHeapSummary"}
 
@@ -25,11 +26,10 @@ func findLeak(j *jvm) *Finding {
 	if !rises {
 		return j.unprovenRise()
 	}
-	// What the JVM made before the rise, or has stopped making, is old too.
-	kept := j.OldObjects.Where(func(s facts.Site) bool { return s.Newest.IsZero() || s.Newest.After(r.From.At.Add(r.Span()/4)) })
+	kept := j.keptDuring(r)
 	f := &Finding{
 		Severity: Warning, Summary: "What collections leave in the heap grew " + grew(r) + ".",
-		Blame: blame(kept, "samples of old objects"), Command: "top live --by class,site,line",
+		Blame: blame(kept, oldSamples), Command: "top live --by class,site,line",
 		Advice:   "Find what holds these objects, and remove them or limit their number. If it is a cache that has yet to fill, record for longer.",
 		cost:     1,
 		explains: []*check{heapTooSmall}, precedes: []*check{outOfMemory, lowMemory, gcPauses, allocationStall, prematurePromotion, allocationRate, humongous},
@@ -41,6 +41,9 @@ func findLeak(j *jvm) *Finding {
 	} else if limit > 0 {
 		f.Summary += reaches(r, limit, j.heapLimit())
 		f.cost = min(r.Growth()/float64(limit), 1)
+	}
+	if class := kept.ByDetail(); f.Sites == nil && len(class) > 0 && isOwnClass(class[0].Detail) {
+		f.Blame = blame(j.Allocation.Where(func(s facts.Site) bool { return s.Detail == class[0].Detail }), "bytes allocated of the class that most old objects have")
 	}
 	f.Summary += around(" The old objects are mostly ", mostly(kept), ".")
 	if roots := kept.By(func(s facts.Site) string { return s.Role }); len(roots) > 0 && roots[0].Amount >= kept.Total()/4 {
@@ -58,6 +61,16 @@ func findLeak(j *jvm) *Finding {
 	return f
 }
 
+// keptDuring returns the old objects of a rise. What the JVM made before it, or soon stopped making, is old too.
+func (j *jvm) keptDuring(r series.Rise) facts.Sites {
+	return j.OldObjects.Where(func(s facts.Site) bool { return s.Newest.IsZero() || s.Newest.After(r.From.At.Add(r.Span()/4)) })
+}
+
+// isOwnClass reports whether few places make objects of a class, as they do not for arrays or the JDK's collections.
+func isOwnClass(name string) bool {
+	return !strings.HasPrefix(name, "java.") && !strings.HasSuffix(name, "[]")
+}
+
 func (j *jvm) heapLimit() string {
 	if names.HasFixedGenerations(j.JVM.Collector) {
 		return "the old generation's limit"
@@ -66,6 +79,9 @@ func (j *jvm) heapLimit() string {
 }
 
 func (j *jvm) leakSettings(lacksSites bool) string {
+	if j.Types.WasOn("jdk.OldObjectSample") && !j.Types.HasEvents("jdk.OldObjectSample") && (j.JVM.Collector == names.Shenandoah || j.JVM.Collector == names.ZGC) {
+		return "The JVM samples no old objects with this collector, so compare two runs of jcmd PID GC.class_histogram."
+	}
 	if lacksSites && j.Types.WithoutStacks("jdk.OldObjectSample") != nil {
 		return "To see the code and what holds them, record with " + pass.Option("jdk.OldObjectSample", "stackTrace=true,path-to-gc-roots=true")
 	}
@@ -135,18 +151,22 @@ func (j *jvm) doubtOfLeak(r series.Rise, kept facts.Sites) string {
 
 // unprovenRise reports a heap that fills with too few old collections to show how much of it is garbage.
 func (j *jvm) unprovenRise() *Finding {
-	const tooFew, leastShare = 4, 0.1
+	const tooFew, leastShare, leastBytes = 4, 0.1, 100 << 20
 	r, rises := series.KeepsRising(j.GC.After.Points())
 	old := j.Heap.Live.Collections
-	if !rises || old >= tooFew && j.Heap.Live.Trend != "" || r.Growth() < leastShare*float64(j.JVM.MaxHeap) || j.JVM.MaxHeap == 0 {
+	if !rises || old >= tooFew && j.Heap.Live.Trend != "" || r.Growth() < min(leastShare*float64(j.JVM.MaxHeap), leastBytes) || j.JVM.MaxHeap == 0 {
 		return nil
 	}
+	if live := j.Heap.LivePoints; old > 1 && live[len(live)-1].Value-live[0].Value < leastShare*live[0].Value {
+		return nil
+	}
+	r.Slope = (r.To.Value - r.From.Value) / r.Span().Seconds() // since the line may be bent
 	unseen := "no old collection shows"
 	if old > 0 {
 		unseen = display.Count(old, "old collection") + " cannot show"
 	}
 	return &Finding{
-		Severity: Note, Command: "gc",
+		Severity: Note, Command: "gc", Blame: blame(j.keptDuring(r), oldSamples),
 		Summary: fmt.Sprintf("The heap after collections grew %s. That may be a leak or mere garbage: %s which.", grew(r), unseen),
 		Advice:  "Record until there have been four old collections, or force them at intervals with jcmd PID GC.run.",
 	}

@@ -22,7 +22,8 @@ func findMetaspace(j *jvm) *Finding {
 	// A program that starts loads many classes too, but keeps them, and in few loaders.
 	churns := unloaded >= max(manyClasses, loaded/10) || loaders >= max(manyClasses, loaded/4)
 	r, rises := series.KeepsRising(j.Classes.Points())
-	leaks := rises && r.Growth() >= max(manyClasses, r.From.Value/10) && unloaded < loaded/10 && (churns || j.warmedUp(r))
+	leaks := rises && r.Growth() >= max(manyClasses, r.From.Value/10) && (churns || j.warmedUp(r)) &&
+		unloaded < loaded/100 && j.Heap.Live.Collections > 0 // only an old collection unloads any
 	ranOut := len(j.OutOfMetaspace.Rows) > 0
 	hurts := t.Collections > 0 && j.collectionsHurt(t)
 	if !leaks && !ranOut && !hurts && (!churns || t.Collections == 0) {
@@ -52,7 +53,7 @@ func findMetaspace(j *jvm) *Finding {
 	case ranOut:
 		sentences = append(sentences, "It ran out.")
 	case leaks:
-		sentences = append(sentences, fmt.Sprintf("Those that stay grow by %s a minute, and will use up its memory.", whole(r.Slope*60)))
+		sentences = append(sentences, fmt.Sprintf("Old collections do not unload them, so they pile up by %s a minute.", whole(r.Slope*60)))
 		f.cost = max(f.cost, heavy)
 	case !churns:
 		f.Blame, f.Advice, f.Command = Blame{}, "That is usual while a program starts. A -XX:MetaspaceSize above what it needs saves these collections.", "gc"

@@ -6,15 +6,16 @@ import (
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/timeline"
 )
 
-var outOfMemory = &check{id: "out-of-memory", needs: append([]string{"jdk.Shutdown", "jdk.MetaspaceOOM"}, heapEvents...), run: findOutOfMemory}
+var outOfMemory = &check{id: "out-of-memory", needs: append([]string{"jdk.Shutdown", "jdk.MetaspaceOOM"}, collectionEvents...), run: findOutOfMemory}
 
 func findOutOfMemory(j *jvm) *Finding {
 	f := &Finding{
 		Severity: Warning, Command: "gc", cost: 1,
 		Advice: "Raise -Xmx (now " + display.Size(j.JVM.MaxHeap) + "), or hold less at once. -XX:+HeapDumpOnOutOfMemoryError shows what filled the heap.",
-		Blame:  firstOf(blame(j.NeededGC, "bytes that needed a collection"), blame(j.OldObjects, "samples of old objects")),
+		Blame:  blame(j.NeededGC, "bytes that needed a collection"),
 	}
 	// The JVM has an event only for the errors that Java code makes, as it does for direct buffers.
 	thrown := j.Exceptions.Where(func(s facts.Site) bool { return s.Detail == "java.lang.OutOfMemoryError" })
@@ -39,12 +40,23 @@ func findOutOfMemory(j *jvm) *Finding {
 	default:
 		return nil
 	}
-	if j.GC.Forced.Total >= j.GC.Paused.Total/2 {
-		f.explains = []*check{gcPauses, prematurePromotion}
+	if f.explains = []*check{prematurePromotion}; j.GC.Forced.Total >= j.GC.Paused.Total/4 {
+		f.explains = append(f.explains, gcPauses)
+	}
+	// The old objects are those at the end, so they are to blame only if the heap was still full then.
+	if f.Sites == nil && (!j.OutOfMemory.IsZero() || j.isTight(int64(j.GC.After.Last.Value))) {
+		f.Blame = blame(j.OldObjects, oldSamples)
 	}
 	if f.Sites == nil {
-		f.Blame = blame(j.Allocation, "bytes allocated, whether kept or not")
 		f.Advice += " To see the allocations that failed, record with " + pass.Option("jdk.AllocationRequiringGC", "enabled=true")
+	}
+	if f.Sites == nil && tries.Count > 0 && len(j.Allocation.Rows) > 0 {
+		f.Command, f.during = "top alloc"+bySite, timeline.Period{Start: j.Period.Start, End: tries.First.At}
+		for _, p := range j.GC.After.Points() {
+			if p.At.Before(tries.First.At) && p.Value < tries.First.Value/2 {
+				f.during.Start = p.At // from when the heap was last half empty
+			}
+		}
 	}
 	return f
 }

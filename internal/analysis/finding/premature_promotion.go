@@ -2,6 +2,8 @@ package finding
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
@@ -10,7 +12,7 @@ import (
 )
 
 var prematurePromotion = &check{
-	id: "premature-promotion", needs: heapEvents, run: findPromotion,
+	id: "premature-promotion", needs: heapEvents, with: collectionEvents, run: findPromotion,
 	applies: func(j *jvm) bool { return j.JVM.Collector != names.ZGC && j.JVM.Collector != names.Shenandoah },
 }
 
@@ -31,16 +33,25 @@ func findPromotion(j *jvm) *Finding {
 		Advice: "Keep these objects for less long, or give the young generation room for them to die in",
 		cost:   j.share(routine.Total), explains: j.accountsFor(routine), precedes: []*check{allocationRate},
 	}
-	if young := j.JVM.MaxYoung; young > 0 && young < j.JVM.MaxHeap {
+	if young := j.JVM.MaxYoung; young > 0 && j.limitsYoung() {
 		f.Advice += ": raise -Xmn (now " + display.Size(young) + "), and -Xmx with it."
 	} else {
 		f.Advice += ": raise -Xms and -Xmx, or -XX:MaxGCPauseMillis."
 	}
-	f.Blame = j.promoted()
-	if f.SitesBy == "samples of old objects" {
+	var fromOld bool
+	if f.Blame, fromOld = j.promoted(); fromOld {
 		f.Command = "top live" + bySite
+	} else if f.Sites == nil {
+		f.Blame = blame(j.Allocation, "bytes allocated, whether promoted or not")
 	}
 	return f
+}
+
+// limitsYoung reports whether the young generation has a size of its own, which G1 otherwise chooses.
+func (j *jvm) limitsYoung() bool {
+	return names.HasFixedGenerations(j.JVM.Collector) || slices.ContainsFunc(j.Arguments, func(a string) bool {
+		return strings.HasPrefix(a, "-Xmn") || strings.HasPrefix(a, "-XX:MaxNewSize=")
+	})
 }
 
 func (j *jvm) promotedShare() float64 {
@@ -51,15 +62,21 @@ func (j *jvm) promotedShare() float64 {
 }
 
 // promoted names the code whose objects grow old. What allocates most need not be that, unless most of it is promoted.
-func (j *jvm) promoted() Blame {
-	const fewestToTell = 10
+func (j *jvm) promoted() (b Blame, fromOldObjects bool) {
+	const fewestToTell, nearlyAll = 10, 0.9
 	middle := j.Period.Start.Add(j.Period.End.Sub(j.Period.Start) / 2)
 	recent := j.OldObjects.Where(func(s facts.Site) bool { return s.Newest.After(middle) })
-	switch old := blame(recent, "samples of old objects"); {
-	case j.promotedShare() >= 0.5:
-		return blame(j.Allocation, "bytes allocated")
-	case old.Sites != nil && recent.Total() >= fewestToTell:
-		return old
+	old, all := blame(recent, oldSamples), blame(j.Allocation, "bytes allocated")
+	switch enough := recent.Total() >= fewestToTell; {
+	case j.promotedShare() >= nearlyAll:
+		return all, false
+	case enough && old.Sites != nil:
+		return old, true
+	case all.Sites != nil && j.promotedShare() >= 0.5 && all.Sites[0].Share >= nearlyAll:
+		return all, false
+	case enough && j.promotedShare() >= manySurvive:
+		class := recent.ByDetail()
+		return blame(j.Allocation.Where(func(s facts.Site) bool { return len(class) > 0 && s.Detail == class[0].Detail }), "bytes allocated of the class that most old objects have"), false
 	}
-	return blame(j.Allocation, "bytes allocated, whether promoted or not")
+	return Blame{}, false
 }

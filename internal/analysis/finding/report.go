@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
+	"github.com/jfrkit/jfrkit/timeline"
 )
 
 // A Report is the answer about one recording.
@@ -30,13 +31,13 @@ func Judge(all []*facts.Facts, scope *Scope, gates []Gate) *Report {
 		all = inWindow
 	}
 	for i, f := range all {
-		j, window := &jvm{f}, scope.Window
-		if several { // no other command tells JVMs apart, but for by their time
-			window = filter.Between(f.Period.Start.Truncate(time.Millisecond), f.Period.End.Truncate(time.Millisecond).Add(time.Millisecond))
+		j, window := &jvm{Facts: f}, scope.Window
+		if several { // no other command tells JVMs apart, except by their time
+			window = windowAround(f.Period)
 		}
 		about := j.describe()
 		for _, found := range j.runChecks(about) {
-			found.JVM, found.Command = i, scope.command(found.Command, &window)
+			found.JVM, found.Command = i, scope.command(found, window)
 			found.Sites, found.Symptoms = append([]Site{}, found.Sites...), append([]Symptom{}, found.Symptoms...)
 			if found.Severity == Warning {
 				about.Warnings++
@@ -59,11 +60,13 @@ func (j *jvm) runChecks(about *JVM) []*Finding {
 		case c.applies != nil && !c.applies(j):
 		case j.Recorded == 0 || c.needs != nil && !j.Types.WasOn(c.needs...):
 			about.Unchecked = append(about.Unchecked, Unchecked{c.id, append([]string{}, c.needs...)})
+		case c.with != nil && !j.Types.WasOn(c.with...):
+			about.Unchecked = append(about.Unchecked, Unchecked{c.id, c.with})
 		default:
 			about.Checked = append(about.Checked, c.id)
-			about.judged = about.judged || c.needs != nil
+			about.judged = about.judged || c.needs != nil && c != jvmOptions
 			if f := c.run(j); f != nil {
-				f.ID = c.id
+				f.ID, j.warned = c.id, j.warned || f.Severity == Warning
 				found = append(found, f)
 			}
 		}
@@ -71,10 +74,17 @@ func (j *jvm) runChecks(about *JVM) []*Finding {
 	return rank(found)
 }
 
-// command completes the words of a command with the scope and the file.
-func (s *Scope) command(words string, window *filter.Window) string {
-	name, _, _ := strings.Cut(words, " ")
-	line := []string{"jfrdump", words}
+func windowAround(p timeline.Period) filter.Window {
+	return filter.Between(p.Start.Truncate(time.Millisecond), p.End.Truncate(time.Millisecond).Add(time.Millisecond))
+}
+
+// command completes the words of a finding's command with the scope and the file.
+func (s *Scope) command(f *Finding, window filter.Window) string {
+	if !f.during.Start.IsZero() {
+		window = windowAround(f.during)
+	}
+	name, _, _ := strings.Cut(f.Command, " ")
+	line := []string{"jfrdump", f.Command}
 	if from := window.From.String(); from != "" && name != "scrub" {
 		line = append(line, "--from", from)
 	}

@@ -16,21 +16,27 @@ func findSlowIO(j *jvm) *Finding {
 	const longPoll = 5 * time.Second
 	brief := func(s facts.Site) bool { return time.Duration(s.Amount/max(s.Count, 1)) < longPoll }
 	all := j.IO.Where(isWork)
-	waits := all.Where(func(s facts.Site) bool { return s.Awaited || s.Role == facts.Calling && brief(s) })
-	f := &Finding{
-		Severity: warningIf(j.waitingShare(waits.Time()) >= heavy), Command: "top io --by site,line,eventType",
-		Advice: "See why the disk or the other end is slow. Else wait less often: batch, cache, or do it off the request's thread.",
-		cost:   j.waitingShare(waits.Time()),
+	isSure := func(s facts.Site) bool { return s.Awaited || s.Role == facts.Calling && brief(s) }
+	describe := func(subject string, waits facts.Sites) *Finding {
+		return &Finding{
+			Severity: Note, Blame: blame(waits, "time waited"), Command: "top io --by site,line,eventType",
+			Summary: fmt.Sprintf("%s for %s, in %s%s.", subject, j.waited(waits.Time()), display.Count(waits.Sum().Count, "call"), around(" on ", mostly(waits), "")),
+		}
 	}
-	subject, doubt := "Threads waited for files and sockets", ""
-	if unsure := all.Where(func(s facts.Site) bool { return !s.Awaited && brief(s) }); f.Severity == Note && j.waitingShare(unsure.Time()) >= heavy {
-		waits, subject = unsure, "Threads waited to read"
-		doubt = " The events do not tell a slow answer from a thread that waits for work."
+	sure := all.Where(isSure)
+	unsure := all.Where(func(s facts.Site) bool { return !isSure(s) && brief(s) && s.Method != "" })
+	switch share := j.waitingShare(sure.Time()); {
+	case share < heavy && j.waitingShare(unsure.Time()) >= heavy:
+		f := describe("Threads waited to read", unsure)
+		f.Summary += " The events do not tell a slow answer from a thread that waits for work."
 		f.Advice = "If these sites wait for answers, see why the other end is slow. An event of your own around each request would settle it."
-	} else if f.cost < needless || waits.Time() < leastLoss {
-		return nil
+		f.cost = j.waitingShare(unsure.Time()) * heavy
+		return f
+	case share >= needless && sure.Time() >= leastLoss:
+		f := describe("Threads waited for files and sockets", sure)
+		f.Advice = "See why the disk or the other end is slow. Else wait less often: batch, cache, or do it off the request's thread."
+		j.judgeWaits(f, sure.Time())
+		return f
 	}
-	f.Summary = fmt.Sprintf("%s for %s, in %s%s.%s", subject, j.waited(waits.Time()), display.Count(waits.Sum().Count, "call"), around(" on ", mostly(waits), ""), doubt)
-	f.Blame = blame(waits, "time waited")
-	return f
+	return nil
 }

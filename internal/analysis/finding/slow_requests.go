@@ -17,7 +17,7 @@ func findSlowRequests(j *jvm) *Finding {
 		noticed   = 100 * time.Millisecond // a delay that a person feels
 	)
 	f := &Finding{Severity: Note, Command: "top " + quoted(j.Requests[0].Type) + " --every " + j.interval().String()}
-	f.Advice = "The JVM's stops do not explain the slowest, so look at what their threads did or waited for."
+	f.Advice = "If that is too slow, look at what the threads did or waited for: the JVM's stops explain less than half."
 	var sentences []string
 	for _, r := range j.Requests[:min(len(j.Requests), mostTypes)] {
 		text := fmt.Sprintf("%s of %s: median %s, p90 %s, p99 %s, longest %s.", display.Count(r.Count, "event"), r.Type,
@@ -25,8 +25,9 @@ func findSlowRequests(j *jvm) *Finding {
 		if share := min(float64(r.InStops)/float64(r.SlowestTime), 1); j.recordsPauses() {
 			text += fmt.Sprintf(" The slowest %s spent %s of the time in stops.", whole(float64(r.Slowest)), display.Percent(share))
 			if share >= 0.5 {
-				f.Advice = "The slowest are as slow as the JVM's stops are long, so only shorter stops make them faster."
-				if r.Count >= fewest && r.InStops/time.Duration(r.Slowest) >= noticed {
+				f.Advice = "The slowest are slow because the JVM stood still, so shorter stops would help them most."
+				// An earlier warning is the likely cause, and one is enough.
+				if !j.warned && r.Count >= fewest && r.InStops/time.Duration(r.Slowest) >= noticed {
 					f.Severity = Warning
 				}
 			}

@@ -26,7 +26,7 @@ func findThreadGrowth(j *jvm) *Finding {
 		f.Advice = "Use a pool with a limit, and shut down the executors and timers that are no longer needed."
 	case starting >= needless:
 		f.Severity, f.cost = warningIf(starting >= reducible), starting
-		f.Summary = fmt.Sprintf("The application starts %s threads a second, which takes about %s of its CPU time.", whole(j.StartedThreads.Rate()), display.Percent(min(starting, 1)))
+		f.Summary = fmt.Sprintf("The application starts %s threads a second, which takes %s.", whole(j.StartedThreads.Rate()), ofOneCPU(starting*j.busyCPUs()))
 		f.Advice = "Reuse threads in a pool, or use virtual threads."
 	default:
 		return nil
