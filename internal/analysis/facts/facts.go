@@ -58,7 +58,7 @@ func Gather(recording pass.Source, o *Options) ([]*Facts, error) {
 		Pause:        func(c *timeline.Collection, p *timeline.Pause) error { return g.byJVM[c.JVM].addPause(c, p) },
 		Stop:         func(s *timeline.Stop) error { return g.byJVM[s.JVM].addStop(s) },
 		Stall:        func(s *timeline.Stall) error { return g.byJVM[s.JVM].addStall(s) },
-	}.Walk(recording, &o.Window)
+	}.Walk(recording, &o.Window, pass.Consumer{Read: narrow})
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
@@ -13,6 +15,27 @@ type reader struct {
 	*value.Reader
 	*subject
 	source *pass.Chunk
+}
+
+// collectorDetail are the beginnings of the names of events that only package assemble reads, if any does. They can be most of a file.
+var collectorDetail = []string{
+	"jdk.GCPhase", "jdk.G1", "jdk.PromoteObject", "jdk.TenuringDistribution", "jdk.GCReferenceStatistics", "jdk.MetaspaceChunkFreeListSummary",
+	"jdk.Evacuation", "jdk.Safepoint", "jdk.ExecuteVMOperation", "jdk.GarbageCollection", "jdk.YoungGarbageCollection", "jdk.GCCPUTime",
+}
+
+// narrow takes those events out of the chunk's runs once the shared walk is over, since each profile then makes a walk of its own.
+func narrow(c *pass.Chunk) (pass.Merge, error) {
+	if !c.Header.Finished() || c.Header.DurationNanos <= 0 || len(c.Damage) > 0 {
+		return nil, nil // the end of such a chunk is told from all its events
+	}
+	c.IndexPools()
+	runs := c.RunsOf(c.Select(func(t *wire.Type) bool {
+		return t.Event && !slices.ContainsFunc(collectorDetail, func(prefix string) bool { return strings.HasPrefix(t.Modern, prefix) })
+	}))
+	return func() error {
+		c.Runs = runs
+		return nil
+	}, nil
 }
 
 // always has read called for each event of type t, whatever its time.

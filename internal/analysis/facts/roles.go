@@ -82,9 +82,14 @@ func roleOf(class, method string) string {
 }
 
 func bindActivity(s *group.Scope, t *wire.Type) *group.Reading {
+	// What a sample is doing shows near the top of its stack. What a wait is for may not, but waits are few.
+	depth := 12
+	if t.Duration != nil && !strings.HasSuffix(t.Name, "Sample") {
+		depth = math.MaxInt
+	}
 	stack, roles := value.Compile(t, "stackTrace"), make(map[int]string) // by the position of a method
 	return group.TextOf(stack, func(p int) string {
-		for frame := range s.Frames(s.Stack(s.Get(stack, p)), math.MaxInt) {
+		for frame := range s.Frames(s.Stack(s.Get(stack, p)), depth) {
 			role, known := roles[frame.Method.Pos]
 			if !known {
 				class := s.Member(s.Member(frame.Method, "type"), "name")

@@ -1,7 +1,7 @@
 package finding
 
 import (
-	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
 
@@ -9,16 +9,16 @@ var codeCache = &check{id: "code-cache", needs: []string{"jdk.CodeCacheFull", "j
 
 func findCodeCache(j *jvm) *Finding {
 	const meanwhile = " While it is, nothing is compiled, and new code runs in the interpreter, some ten to fifty times as slowly."
-	f := &Finding{Severity: Warning, Command: "view CodeCacheStatistics", Advice: "Raise -XX:ReservedCodeCacheSize.", precedes: []*check{deoptimization}}
-	if reserved := j.Flag("ReservedCodeCacheSize"); reserved > 0 {
-		f.Advice = "Raise -XX:ReservedCodeCacheSize (now " + display.Size(reserved) + ")."
+	f := &Finding{
+		Severity: Warning, Command: "view CodeCacheStatistics", precedes: []*check{deoptimization},
+		Advice: "Raise " + explain.SizeOption("-XX:ReservedCodeCacheSize", j.Flag("ReservedCodeCacheSize")) + ".",
 	}
 	t := &j.GC.ByTrigger[names.CodeCache]
 	// From JDK 20 on, a few such collections are how every JVM sweeps its code as it warms up.
 	sweeps := t.Collections >= 2*recurring && j.collectionsHurt(t)
 	switch {
 	case j.CodeCacheFull > 0:
-		f.Summary, f.cost = "The code cache was full "+display.Count(j.CodeCacheFull, "time")+"."+meanwhile, heavy
+		f.Summary, f.cost = "The code cache was full "+times(j.CodeCacheFull)+"."+meanwhile, heavy
 	case sweeps:
 		f.Severity, f.Summary = warningIf(j.collectionCost(t) >= reducible), "The code cache is short of room."
 	case j.CodeCacheEverFull:

@@ -21,14 +21,14 @@ func findSmallHeap(j *jvm) *Finding {
 	if !live.Exact {
 		about = "up to "
 	}
-	limit := heap.MaxOld(j.JVM)
-	if names.HasFixedGenerations(j.JVM.Collector) {
-		of = "an old generation"
+	limit := j.JVM.MaxHeap
+	if old := heap.MaxOld(j.JVM); old < limit && live.Bytes <= old {
+		of, limit = "an old generation", old
 	}
 	f := &Finding{
 		Severity: warningIf(j.struggles()), Command: "gc",
 		Summary:  fmt.Sprintf("Old collections leave %s%s in use, in %s of %s.", about, display.Size(live.Bytes), of, display.Size(limit)),
-		Advice:   fmt.Sprintf("Raise -Xmx (now %s) towards %s, or keep less alive.", display.Size(j.JVM.MaxHeap), size(ample*float64(live.Bytes))),
+		Advice:   fmt.Sprintf("Raise %s towards %s, or keep less alive.", j.maxHeapOption(), size(ample*float64(live.Bytes))),
 		Blame:    firstOf(blame(j.Stalls, "time stalled"), blame(j.OldObjects, oldSamples)),
 		cost:     j.share(j.GC.Paused.Total) + j.cycleShare()/j.cpus(),
 		explains: []*check{gcPauses, allocationStall, prematurePromotion}, precedes: []*check{outOfMemory, humongous, allocationRate},

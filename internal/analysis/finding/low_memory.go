@@ -26,7 +26,7 @@ func findLowMemory(j *jvm) *Finding {
 	}
 	f := &Finding{
 		Severity: Note, Command: "view system-information", cost: reducible,
-		Advice: "Give it more memory, or lower -Xmx (now " + display.Size(j.JVM.MaxHeap) + ") so that a quarter is left for what lies outside the heap.",
+		Advice: "Give it more memory, or lower " + j.maxHeapOption() + " so that a quarter is left for what lies outside the heap.",
 	}
 	if limit == j.ContainerLimit {
 		f.Command = "view container-memory-usage"

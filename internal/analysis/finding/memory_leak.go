@@ -29,7 +29,7 @@ func findLeak(j *jvm) *Finding {
 	kept := j.keptDuring(r)
 	f := &Finding{
 		Severity: Warning, Summary: "What collections leave in the heap grew " + grew(r) + ".",
-		Blame: blame(kept, oldSamples), Command: "top live --by class,site,line",
+		Blame: firstOf(blame(kept, oldSamples), j.makersOf(kept)), Command: "top live --by class,site,line",
 		Advice:   "Find what holds these objects, and remove them or limit their number. If it is a cache that has yet to fill, record for longer.",
 		cost:     1,
 		explains: []*check{heapTooSmall}, precedes: []*check{outOfMemory, lowMemory, gcPauses, allocationStall, prematurePromotion, allocationRate, humongous},
@@ -42,12 +42,9 @@ func findLeak(j *jvm) *Finding {
 		f.Summary += reaches(r, limit, j.heapLimit())
 		f.cost = min(r.Growth()/float64(limit), 1)
 	}
-	if class := kept.ByDetail(); f.Sites == nil && len(class) > 0 && isOwnClass(class[0].Detail) {
-		f.Blame = blame(j.Allocation.Where(func(s facts.Site) bool { return s.Detail == class[0].Detail }), "bytes allocated of the class that most old objects have")
-	}
 	f.Summary += around(" The old objects are mostly ", mostly(kept), ".")
-	if roots := kept.By(func(s facts.Site) string { return s.Role }); len(roots) > 0 && roots[0].Amount >= kept.Total()/4 {
-		f.Summary += " They are held by " + roots[0].Role + "."
+	if root := holder(kept); root != "" {
+		f.Summary += " They are held by " + root + "."
 	} else {
 		f.Advice += " " + j.leakSettings(f.Sites == nil)
 	}
@@ -66,9 +63,22 @@ func (j *jvm) keptDuring(r series.Rise) facts.Sites {
 	return j.OldObjects.Where(func(s facts.Site) bool { return s.Newest.IsZero() || s.Newest.After(r.From.At.Add(r.Span()/4)) })
 }
 
-// isOwnClass reports whether few places make objects of a class, as they do not for arrays or the JDK's collections.
-func isOwnClass(name string) bool {
-	return !strings.HasPrefix(name, "java.") && !strings.HasSuffix(name, "[]")
+// makersOf names the code that allocates the commonest class of some old objects, for when those
+// have no stacks. It names none for arrays and the JDK's classes, which any code makes.
+func (j *jvm) makersOf(old facts.Sites) Blame {
+	classes := old.ByDetail()
+	if len(classes) == 0 || strings.HasPrefix(classes[0].Detail, "java.") || strings.HasSuffix(classes[0].Detail, "[]") {
+		return Blame{}
+	}
+	return blame(j.Allocation.Where(func(s facts.Site) bool { return s.Detail == classes[0].Detail }), "bytes allocated of the class that most old objects have")
+}
+
+// holder returns the path from a root that a quarter of some old objects have, or "".
+func holder(old facts.Sites) string {
+	if roots := old.By(func(s facts.Site) string { return s.Role }); len(roots) > 0 && roots[0].Amount >= old.Total()/4 {
+		return roots[0].Role
+	}
+	return ""
 }
 
 func (j *jvm) heapLimit() string {
@@ -167,7 +177,8 @@ func (j *jvm) unprovenRise() *Finding {
 	}
 	return &Finding{
 		Severity: Note, Command: "gc", Blame: blame(j.keptDuring(r), oldSamples),
-		Summary: fmt.Sprintf("The heap after collections grew %s. That may be a leak or mere garbage: %s which.", grew(r), unseen),
-		Advice:  "Record until there have been four old collections, or force them at intervals with jcmd PID GC.run.",
+		Summary: fmt.Sprintf("The heap after collections grew %s. That may be a leak or mere garbage: %s which.", grew(r), unseen) +
+			around(" The sampled old objects are still held, by ", holder(j.keptDuring(r)), "."),
+		Advice: "Record until there have been four old collections, or force them at intervals with jcmd PID GC.run.",
 	}
 }

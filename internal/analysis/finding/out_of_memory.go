@@ -14,7 +14,7 @@ var outOfMemory = &check{id: "out-of-memory", needs: append([]string{"jdk.Shutdo
 func findOutOfMemory(j *jvm) *Finding {
 	f := &Finding{
 		Severity: Warning, Command: "gc", cost: 1,
-		Advice: "Raise -Xmx (now " + display.Size(j.JVM.MaxHeap) + "), or hold less at once. -XX:+HeapDumpOnOutOfMemoryError shows what filled the heap.",
+		Advice: "Raise " + j.maxHeapOption() + ", or hold less at once. -XX:+HeapDumpOnOutOfMemoryError shows what filled the heap.",
 		Blame:  blame(j.NeededGC, "bytes that needed a collection"),
 	}
 	// The JVM has an event only for the errors that Java code makes, as it does for direct buffers.
@@ -22,16 +22,16 @@ func findOutOfMemory(j *jvm) *Finding {
 	tries := &j.GC.LastResorts
 	switch {
 	case len(j.OutOfMetaspace.Rows) > 0:
-		f.Summary = "Metaspace had no room for a class " + display.Count(j.OutOfMetaspace.Total(), "time") + ", for which the JVM throws an OutOfMemoryError."
+		f.Summary = "Metaspace had no room for a class " + times(j.OutOfMetaspace.Total()) + ", for which the JVM throws an OutOfMemoryError."
 		f.Blame, f.Command = blame(j.OutOfMetaspace, "failures"), "top MetaspaceOOM"+bySite
 		f.Advice = "Raise -XX:MaxMetaspaceSize or -XX:CompressedClassSpaceSize, or load fewer classes."
 		return f
 	case !j.OutOfMemory.IsZero():
 		f.Summary = "The JVM reported an OutOfMemoryError " + j.at(j.OutOfMemory) + "."
 	case tries.Count > 0:
-		f.Summary = fmt.Sprintf("The heap most likely ran out, first %s: %s followed another at once and freed next to nothing, with up to %s in use. "+
+		f.Summary = fmt.Sprintf("The heap most likely ran out %s, first %s. A full collection followed another at once and freed next to nothing, with up to %s in use. "+
 			"That is the JVM's last try before an OutOfMemoryError, for which it has no event.",
-			j.at(tries.First.At), display.Count(tries.Count, "full collection"), display.SharingUnit(size(tries.Max), " of ", display.Size(j.JVM.MaxHeap)))
+			times(tries.Count), j.at(tries.First.At), size(tries.Max))
 	case thrown.Total() > 0:
 		f.Summary = "Java code threw " + display.Count(thrown.Total(), "OutOfMemoryError") + ", as the JDK does when direct buffers reach their limit."
 		f.Blame, f.Command = blame(thrown, "errors"), "top exceptions --by class,message,site"

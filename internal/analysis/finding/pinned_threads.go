@@ -23,7 +23,7 @@ func findPins(j *jvm) *Finding {
 	f := &Finding{
 		Severity: warningIf(share >= reducible), Blame: blame(j.Pins, "time pinned"), Command: "top pinned" + bySite,
 		Summary: fmt.Sprintf("Virtual threads kept their carriers while they waited, %s and for %s in all. That is %s of what %s can run.%s",
-			display.Count(j.Pins.Sum().Count, "time"), display.Duration(pinned), display.Percent(min(share, 1)), display.Count(int(j.cpus()), "carrier"),
+			times(j.Pins.Sum().Count), display.Duration(pinned), display.Percent(min(share, 1)), display.Count(int(j.cpus()), "carrier"),
 			around(" The reason is ", mostly(j.Pins), ".")),
 		Advice: "Wait outside native frames and class initializers.",
 		cost:   min(share, 1), precedes: []*check{lockContention, slowIO},

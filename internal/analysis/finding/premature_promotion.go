@@ -74,9 +74,8 @@ func (j *jvm) promoted() (b Blame, fromOldObjects bool) {
 		return old, true
 	case all.Sites != nil && j.promotedShare() >= 0.5 && all.Sites[0].Share >= nearlyAll:
 		return all, false
-	case enough && j.promotedShare() >= manySurvive:
-		class := recent.ByDetail()
-		return blame(j.Allocation.Where(func(s facts.Site) bool { return len(class) > 0 && s.Detail == class[0].Detail }), "bytes allocated of the class that most old objects have"), false
+	case enough:
+		return j.makersOf(recent), false
 	}
 	return Blame{}, false
 }

@@ -18,9 +18,12 @@ func findSystemGC(j *jvm) *Finding {
 	if t.Collections == 0 {
 		return nil
 	}
-	// One call, as after start-up, is a large share of a short recording and none of the program's life.
-	once := t.Collections == 1 || t.Collections == 2 && t.Paused.Count <= 2 && j.JVM.Collector == names.Parallel // which has a young collection first
-	f.Severity = warningIf(j.collectionsHurt(t) && !once || t.Paused.Longest >= longStop)
+	// A call after start-up and one at the end are a large share of a short recording, and none of the program's life.
+	habit := 3
+	if j.JVM.Collector == names.Parallel {
+		habit = 5 // before JDK 23 it makes two collections of each
+	}
+	f.Severity = warningIf(j.collectionsHurt(t) && t.Collections >= habit || t.Paused.Longest >= longStop)
 	f.Advice, f.cost, f.explains = t.Advice, j.collectionCost(t), j.accountsFor(t.Paused)
 	return f
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
-	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
@@ -22,7 +21,7 @@ func findOperations(j *jvm) *Finding {
 	_, advice := explain.JudgeStop(s.Worst)
 	f := &Finding{
 		Severity: warningIf(s.Count > 1 && j.hurts(s.Loss, needless) || s.Longest >= longStop), Advice: advice, Command: "view vm-operations",
-		Summary: fmt.Sprintf("The VM operation %s stopped the application %s, for %s.", name, display.Count(s.Count, "time"), j.took(s.Loss)) +
+		Summary: fmt.Sprintf("The VM operation %s stopped the application %s, for %s.", name, times(s.Count), j.took(s.Loss)) +
 			around(` The thread "`, s.Worst.Thread, `" asked for the longest.`),
 		cost: j.share(s.Total),
 	}

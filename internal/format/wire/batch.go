@@ -1,5 +1,7 @@
 package wire
 
+import "iter"
+
 // A Selection is a set of a chunk's event types. It is for one goroutine at a time.
 type Selection struct {
 	types []bool    // by Type.Index
@@ -29,6 +31,43 @@ func (c *Chunk) Select(want func(*Type) bool) *Selection {
 		s.steps[min(t.ID, 0xff)] = stepStop
 	}
 	return s
+}
+
+// Selected is [Chunk.Events] for the types of a selection, which may be nil. It steps over the others several times as fast.
+func (c *Chunk) Selected(wanted *Selection) iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		var unused [1]int
+		for _, run := range c.Runs {
+			for p := run.Start; wanted != nil && p < run.End; {
+				if p, _ = gather(c.Data[:run.End], p, &wanted.steps, unused[:], 0); p >= run.End {
+					break
+				}
+				e := c.Record(p)
+				if e.Type != nil && wanted.types[e.Type.Index] && !yield(e) {
+					return
+				}
+				p = e.End
+			}
+		}
+	}
+}
+
+// RunsOf returns runs that hold all the events of a selection, and few others.
+// In place of [Chunk.Runs], they make each later walk as short as those events are few.
+func (c *Chunk) RunsOf(wanted *Selection) (runs []Range) {
+	const longestGap = 256 // is quicker to step over than a new run is to begin
+	next := 0              // the first of c.Runs that may hold the event
+	for e := range c.Selected(wanted) {
+		for c.Runs[next].End <= e.Start {
+			next++
+		}
+		if n := len(runs); n > 0 && runs[n-1].Start >= c.Runs[next].Start && e.Start-runs[n-1].End <= longestGap {
+			runs[n-1].End = e.End
+		} else {
+			runs = append(runs, Range{e.Start, e.End})
+		}
+	}
+	return runs
 }
 
 // Batch collects the next wanted events between p and end, which lie in one run, and stores in bodies

@@ -19,7 +19,7 @@ func CauseAdvice(cause string, of *timeline.JVM, caller string) string {
 	case names.Tool:
 		return "A tool asked for the collection. Find out which, and whether it has to."
 	case names.Metadata:
-		return "Class metadata filled up. Raise " + sizeOption("-XX:MetaspaceSize", jvm.number("MetaspaceSize")) + ", or look for leaked class loaders."
+		return "Class metadata filled up. Raise " + SizeOption("-XX:MetaspaceSize", jvm.number("MetaspaceSize")) + ", or look for leaked class loaders."
 	case names.Locker:
 		advice := "The GCLocker held up the collection while native code, such as that of Deflater, had an array pinned. " +
 			"Threads that needed memory waited meanwhile, which no pause shows. Pass such code smaller arrays or direct buffers."

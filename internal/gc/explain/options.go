@@ -49,15 +49,15 @@ func (s setup) option(flag string) string {
 	return "-XX:" + flag
 }
 
-// sizeOption is option for a size.
-func sizeOption(name string, bytes int64) string {
+// SizeOption names an option whose value is a size, with that value if it was recorded: "-Xmx (now 4.0 GiB)".
+func SizeOption(name string, bytes int64) string {
 	if bytes > 0 {
 		return name + " (now " + display.Size(bytes) + ")"
 	}
 	return name
 }
 
-func (s setup) maxHeapOption() string { return sizeOption("-Xmx", s.MaxHeap) }
+func (s setup) maxHeapOption() string { return SizeOption("-Xmx", s.MaxHeap) }
 
 // logOption returns the option that logs the steps of a pause.
 func (s setup) logOption() string {

@@ -28,8 +28,8 @@ type Visitor struct {
 	BorrowsSpans bool
 }
 
-// Walk makes one pass over a recording, and returns its JVMs.
-func (v Visitor) Walk(recording pass.Source, w *filter.Window) ([]*timeline.JVM, error) {
+// Walk makes one pass over a recording, which the other consumers share, and returns its JVMs.
+func (v Visitor) Walk(recording pass.Source, w *filter.Window, others ...pass.Consumer) ([]*timeline.JVM, error) {
 	all := assemble.Visitor{Chunk: v.Chunk, BorrowsSpans: v.BorrowsSpans, Collection: func(c *timeline.Collection) error {
 		if v.Collection != nil && w.Overlaps(c.JVM.FileStart, c.Start, c.Duration) {
 			v.Collection(c)
@@ -52,7 +52,7 @@ func (v Visitor) Walk(recording pass.Source, w *filter.Window) ([]*timeline.JVM,
 			}
 		}
 	}
-	return all.Walk(recording)
+	return all.Walk(recording, others...)
 }
 
 // only returns a function that passes the wanted items on to visit, or nil if that is nil.

@@ -15,13 +15,8 @@ func (s *Scope) bindFrame(t *wire.Type, term string) *Reading {
 		return nil
 	}
 	r := &Reading{Column: table.Column{Kind: table.Text}, field: path[0]}
-	var room [2]value.Frame
-	// application returns the nth frame of the application, counted from 1.
 	application := func(stack value.Stack, p, n int) value.Frame {
-		if found := s.sites.Find(stack, s.Name(s.Get(thrown, p)), room[:n]); len(found) == n {
-			return found[n-1]
-		}
-		return value.Frame{}
+		return s.applicationFrame(stack, s.Name(s.Get(thrown, p)), n)
 	}
 	var read func(stack value.Stack, p int) table.Cell
 	switch term {
@@ -54,6 +49,28 @@ func (s *Scope) bindFrame(t *wire.Type, term string) *Reading {
 	}
 	r.Cell = func(p int) table.Cell { return read(s.Stack(s.Get(path, p)), p) }
 	return r
+}
+
+// A search is the latest one for the application's frames, which the next term of the same event mostly repeats.
+type search struct {
+	stack  value.Stack
+	thrown string
+	wanted int
+	found  []value.Frame
+	room   [2]value.Frame
+}
+
+// applicationFrame returns the nth frame of the application, counted from 1.
+func (s *Scope) applicationFrame(stack value.Stack, thrown string, n int) value.Frame {
+	last := &s.search
+	if stack != last.stack || thrown != last.thrown || n > last.wanted {
+		last.stack, last.thrown, last.wanted = stack, thrown, max(n, last.wanted)
+		last.found = s.sites.Find(stack, thrown, last.room[:last.wanted])
+	}
+	if n > len(last.found) {
+		return value.Frame{}
+	}
+	return last.found[n-1]
 }
 
 func (s *Scope) topMethod(stack value.Stack) wire.Value {

@@ -16,8 +16,9 @@ import (
 type Scope struct {
 	*value.Reader
 	place
-	query *Query
-	sites *value.Sites
+	query  *Query
+	sites  *value.Sites
+	search search
 
 	probing bool // the type that is being bound has no events for the table
 

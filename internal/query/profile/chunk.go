@@ -77,14 +77,10 @@ func (c *chunk) samples(s *source, weighers []weigher) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
 		c.remarks = remarks{}
 		var e Event
-		for event := range c.Events() {
-			weigh := weighers[event.Type.Index]
-			if weigh == nil {
-				continue
-			}
+		for event := range c.Selected(c.Select(func(t *wire.Type) bool { return weighers[t.Index] != nil })) {
 			c.Begin(event)
 			before := c.remarks
-			count, weight := weigh(c, event)
+			count, weight := weighers[event.Type.Index](c, event)
 			e = Event{Event: event, Weight: Weight{count, max(weight, 0)}}
 			if e.Start, e.End = value.Stretch(c.Chunk, event.Type, event.Body); s.place != nil {
 				s.place(c, &e)
