@@ -33,11 +33,13 @@ func TestRecordedTextStaysText(t *testing.T) {
 	markup := regexp.MustCompile(`(^|[^\\])(<b>|\[a\]|\|\\\[a)`)
 	for _, command := range []string{
 		"view all-views", "view all-events", "view types", "view jvm-information", "view contention-by-site", "view =*", "view active-settings",
-		"top lock --by site,class,thread,stackTrace", "top lock --by thread --every 1s", "top =* --by eventType,list",
+		"top lock --by site,class,thread,stackTrace", "top lock --by thread --every 1s", "top =* --by eventType,list", "analyze",
 	} {
 		for _, form := range []string{"--cell-height=3", "--width=300", "--json", "--csv", "--markdown"} {
-			if form == "--csv" && strings.Contains(command, "all-") {
+			if form == "--csv" && strings.Contains(command, "all-") || command == "analyze" && (form == "--csv" || form == "--width=300") {
 				continue
+			} else if command == "analyze" && form == "--cell-height=3" {
+				form = "--from=0s" // plain text
 			}
 			var notes bytes.Buffer
 			cmd := exec.Command(program, append(strings.Fields(command), form, path)...)

@@ -53,11 +53,11 @@ func jsonKeys(t *testing.T, bin string) (lines []string) {
 	testenv.Run(t, filepath.Join(bin, "jfrgen"), "-o", generated, "--collections", "3")
 	testenv.Run(t, filepath.Join(bin, "jfrgen"), "-o", generated+".full", "--scenario", "full-gc", "--heap", "2MiB", "--collections", "12")
 	recordings := []string{generated}
-	for _, name := range []string{"jdk25-g1-list", "jdk25-g1-steady", "jdk17-g1-mixed", "jdk25-g1-evacfail", "jdk25-g1-threads", "jdk25-zgc-steady", "cat-jdk17-jdk17"} {
+	for _, name := range []string{"jdk25-g1-list", "jdk25-g1-steady", "jdk17-g1-mixed", "jdk25-g1-evacfail", "jdk25-g1-threads", "jdk25-zgc-steady", "cat-jdk17-jdk17", "jdk21-parallel-leak"} {
 		recordings = append(recordings, testenv.Recording(name+".jfr.gz"))
 	}
 	for _, recording := range append(recordings, generated+".full") {
-		for _, args := range [][]string{{"summary"}, {"gc"}, {"phases"}, {"check"}, {"compare", recordings[2]}, {"view", "gc"}, {"view", "all-views"}, {"top", "cpu"}} {
+		for _, args := range [][]string{{"analyze", "--fail-if", "warnings>0"}, {"summary"}, {"gc"}, {"phases"}, {"check"}, {"compare", recordings[2]}, {"view", "gc"}, {"view", "all-views"}, {"top", "cpu"}} {
 			out, err := exec.Command(filepath.Join(bin, "jfrdump"), append(args, recording, "--json")...).Output()
 			if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 				t.Fatalf("%v %s: %v", args, recording, err)

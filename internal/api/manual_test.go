@@ -16,7 +16,7 @@ var codeBlock = regexp.MustCompile("(?ms)^```(console|go)\n(.*?)^```$")
 // runManual runs the console and go blocks of the README and of some pages, in order, in one directory each.
 func runManual(t *testing.T, bin string) {
 	bash := testenv.Program(t, "bash")
-	for _, page := range []string{"README.md", "docs/library.md", "docs/text.md", "docs/stops.md", "docs/views.md", "docs/profiles.md"} {
+	for _, page := range []string{"README.md", "docs/analyzing.md", "docs/library.md", "docs/text.md", "docs/stops.md", "docs/views.md", "docs/profiles.md"} {
 		text, err := os.ReadFile(filepath.Join(testenv.Root(), page))
 		if err != nil {
 			t.Fatal(err)

@@ -17,17 +17,16 @@ func findSmallHeap(j *jvm) *Finding {
 	if !live.Exact && live.Collections < 2 || !j.isTight(live.Bytes) {
 		return nil
 	}
-	about, of := "", "a heap"
+	about, room := "", "the heap"
 	if !live.Exact {
 		about = "up to "
 	}
-	limit := j.JVM.MaxHeap
-	if old := heap.MaxOld(j.JVM); old < limit && live.Bytes <= old {
-		of, limit = "an old generation", old
+	if names.HasFixedGenerations(j.JVM.Collector) {
+		room = "the old generation"
 	}
 	f := &Finding{
 		Severity: warningIf(j.struggles()), Command: "gc",
-		Summary:  fmt.Sprintf("Old collections leave %s%s in use, in %s of %s.", about, display.Size(live.Bytes), of, display.Size(limit)),
+		Summary:  fmt.Sprintf("Old collections leave %s%s in use, and %s holds %s.", about, display.Size(live.Bytes), room, display.Size(heap.MaxOld(j.JVM))),
 		Advice:   fmt.Sprintf("Raise %s towards %s, or keep less alive.", j.maxHeapOption(), size(ample*float64(live.Bytes))),
 		Blame:    firstOf(blame(j.Stalls, "time stalled"), blame(j.OldObjects, oldSamples)),
 		cost:     j.share(j.GC.Paused.Total) + j.cycleShare()/j.cpus(),

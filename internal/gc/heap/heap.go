@@ -195,7 +195,9 @@ func (t *Tally) Summary(jvm *timeline.JVM, recorded time.Duration) Summary {
 	}
 	// The heap's growth is exact between pauses. The threads also saw the time before the first and after the last, and that of the cycles.
 	inCycles := jvm.Collector == names.ZGC || jvm.Collector == names.Shenandoah
-	if (inCycles || s.IsPartial()) && h.byThreads.In > s.Allocation.In {
+	// G1 leaves the region that it is allocating in out of the heap in use, which is all of a very small eden.
+	missesMost := h.byThreads.Bytes/2 > h.allocation.Bytes && h.byThreads.PerSecond()/2 > h.allocation.PerSecond()
+	if (inCycles || s.IsPartial()) && h.byThreads.In > s.Allocation.In || missesMost {
 		s.Allocation = Rate{max(h.byThreads.Bytes, h.allocation.Bytes), h.byThreads.In}
 	}
 	return s

@@ -98,3 +98,15 @@ func TestAllocation(t *testing.T) {
 		t.Errorf("with one burst: got %v MiB/s, want 4", got)
 	}
 }
+
+func TestAllocationInAnEdenOfOneRegion(t *testing.T) {
+	var tally Tally
+	jvm := recordedJVM("G1", 0, 10)
+	for second := range 11 {
+		tally.Add(collection(jvm, "G1New", timeline.Young, second, 10, 10))
+	}
+	tally.AddAllocation(assemble.Allocation{JVM: jvm, Period: timeline.Period{Start: at(0), End: at(10)}, Bytes: 10 * mib})
+	if got := tally.Summary(jvm, 10*time.Second).Allocation.PerSecond() / mib; got != 1 {
+		t.Errorf("got %v MiB/s, want the threads' 1", got)
+	}
+}

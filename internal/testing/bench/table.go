@@ -52,6 +52,7 @@ var rows = []row{
 	{job: "`jfrdump summary`", peerName: "`jfr summary`", ours: "./jfrdump summary phases.jfr", peer: "jfr summary phases.jfr"},
 	{job: "`jfrdump phases`", peerName: "`jfr view gc-parallel-phases`", ours: "./jfrdump phases phases.jfr", peer: viewPhases, rounds: 3},
 	{job: "`jfrdump gc`", peerName: "`jfr view gc-parallel-phases`", ours: "./jfrdump gc phases.jfr", peer: viewPhases, rounds: 3},
+	{job: "`jfrdump analyze`", peerName: "`jfrdump gc`", ours: "./jfrdump analyze phases.jfr", peer: "./jfrdump gc phases.jfr"},
 	viewRow("gc-parallel-phases", "phases.jfr"),
 	viewRow("hot-methods", "stacks.jfr"),
 	viewRow("tlabs", "stacks.jfr"),
