@@ -41,6 +41,16 @@ func blame(sites facts.Sites, by string) (b Blame) {
 	return b
 }
 
+// fewestOld is the number of old objects that tell something. A JVM lists a few whatever it does, some of them garbage.
+const fewestOld = 10
+
+func blameOld(objects facts.Sites) Blame {
+	if objects.Total() < fewestOld {
+		return Blame{}
+	}
+	return blame(objects, "samples of old objects")
+}
+
 // firstOf returns the first blame that names any code.
 func firstOf(choices ...Blame) Blame {
 	for _, b := range choices {
@@ -73,5 +83,3 @@ func around(before, text, after string) string {
 
 // bySite is the grouping of jfrdump top that shows a finding's sites in full.
 const bySite = " --by site,line,caller"
-
-const oldSamples = "samples of old objects"

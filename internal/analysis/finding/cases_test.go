@@ -116,7 +116,10 @@ func TestCases(t *testing.T) {
 		"heap beyond the limit":   {idle + event("ContainerConfiguration", 0, `"memoryLimit":%d`, 512*mib), note("low-memory", "none", "may grow to 1.0 GiB")},
 		"swapping":                {idle + container + gauge("SwapSpace", "freeSize", func(s int) int { return (1000 - 10*s) * mib }), note("low-memory", "none", "600 MiB")},
 		"native leak":             {idle + event("PhysicalMemory", 0, `"totalSize":%d`, 8<<30) + gauge("ResidentSetSize", "size", func(s int) int { return (100 + 40*s) * mib }), warning("native-memory", "none", "outside the heap")},
-		"heap being touched":      {idle + container + gauge("ResidentSetSize", "size", func(s int) int { return (100 + 15*s) * mib }), answer{}},
+		"heap that grows between collections": {idle + container + event("GCHeapConfiguration", 1, `"maxSize":%d`, 1900*mib) +
+			gauge("ResidentSetSize", "size", func(s int) int { return (100 + 28*s) * mib }) + event("GCHeapSummary", 1, `"heapSpace":{"committedSize":%d}`, 128*mib) +
+			event("ObjectAllocationInNewTLAB", 30, `"tlabSize":%d`, 1800*mib), answer{}},
+		"heap being touched": {idle + container + gauge("ResidentSetSize", "size", func(s int) int { return (100 + 15*s) * mib }), answer{}},
 		"direct buffers": {idle + liveSet("G1New", 10, 10, 10) + each(13, func(i int) string {
 			return event("DirectBufferStatistics", float64(5*i), `"maxCapacity":%d,"memoryUsed":%d`, 1024*mib, 30*i*mib)
 		}), warning("native-memory", "none", "Direct buffers", "6.0 MiB/s")},

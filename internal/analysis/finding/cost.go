@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"slices"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
@@ -107,6 +108,15 @@ func (j *jvm) collectionCost(t *facts.Triggered) float64 {
 func (j *jvm) warmedUp(r series.Rise) bool {
 	return !j.Started.IsZero() && r.From.At.Add(r.Span()/2).Sub(j.Started) >= warmUp
 }
+
+// isStarting reports whether a rise came while a young JVM was still loading its program, by a fifth or more of its classes.
+func (j *jvm) isStarting(r series.Rise) bool {
+	const loading = 1.2
+	classes := slices.DeleteFunc(j.Classes.Points(), func(p series.Point) bool { return p.At.Before(r.From.At) || p.At.After(r.To.At) })
+	return !j.warmedUp(r) && len(classes) > 1 && classes[len(classes)-1].Value >= loading*classes[0].Value
+}
+
+const mayBeStartUp = "The JVM was young and still loading classes, so that may be its start-up."
 
 // runsOut reports whether a rise reaches a limit soon enough to say so: within
 // a hundred times as long as it was seen or, once the JVM is warm, within a day.

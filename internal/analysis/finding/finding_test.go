@@ -18,11 +18,11 @@ import (
 	"github.com/jfrkit/jfrkit/jfrwriter"
 )
 
-func analyze(t *testing.T, r *jfrreader.Reader, scope Scope, gates ...Gate) *Report {
+func analyze(t *testing.T, r *jfrreader.Reader, scope Scope) *Report {
 	t.Helper()
 	all, err := facts.Gather(r, &scope.Options)
 	testenv.Must(t, err)
-	return Judge(all, &scope, gates)
+	return Judge(all, &scope, nil)
 }
 
 // An answer is what must be said about a recording.

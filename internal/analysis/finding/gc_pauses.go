@@ -35,6 +35,10 @@ func findPauses(j *jvm) *Finding {
 		cost: j.share(all.Total),
 	}
 	f.Summary += fmt.Sprintf(" The longest such is GC(%d). %s", d.GCID, d.Worst.Sentence)
+	const often = 5 // pauses a second; a young generation with room needs about one
+	if reason != timeline.FixedCost && d.Count >= all.Count/2 && j.perSecond(int64(all.Count)) >= often && j.GC.Forced.Total < all.Total/2 {
+		f.Advice = "More room for the young generation, by -Xms or -Xmn, makes the pauses fewer. " + f.Advice
+	}
 	if reason == timeline.ScanAndCopy || reason == timeline.SerialCopy {
 		f.Blame, _ = j.promoted()
 	}

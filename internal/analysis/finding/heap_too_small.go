@@ -28,7 +28,7 @@ func findSmallHeap(j *jvm) *Finding {
 		Severity: warningIf(j.struggles()), Command: "gc",
 		Summary:  fmt.Sprintf("Old collections leave %s%s in use, and %s holds %s.", about, display.Size(live.Bytes), room, display.Size(heap.MaxOld(j.JVM))),
 		Advice:   fmt.Sprintf("Raise %s towards %s, or keep less alive.", j.maxHeapOption(), size(ample*float64(live.Bytes))),
-		Blame:    firstOf(blame(j.Stalls, "time stalled"), blame(j.OldObjects, oldSamples)),
+		Blame:    firstOf(blame(j.Stalls, "time stalled"), blameOld(j.OldObjects)),
 		cost:     j.share(j.GC.Paused.Total) + j.cycleShare()/j.cpus(),
 		explains: []*check{gcPauses, allocationStall, prematurePromotion}, precedes: []*check{outOfMemory, humongous, allocationRate},
 	}

@@ -29,7 +29,7 @@ func findLeak(j *jvm) *Finding {
 	kept := j.keptDuring(r)
 	f := &Finding{
 		Severity: Warning, Summary: "What collections leave in the heap grew " + grew(r) + ".",
-		Blame: firstOf(blame(kept, oldSamples), j.makersOf(kept)), Command: "top live --by class,site,line",
+		Blame: firstOf(blameOld(kept), j.makersOf(kept)), Command: "top live --by class,site,line",
 		Advice:   "Find what holds these objects, and remove them or limit their number. If it is a cache that has yet to fill, record for longer.",
 		cost:     1,
 		explains: []*check{heapTooSmall}, precedes: []*check{outOfMemory, lowMemory, gcPauses, allocationStall, prematurePromotion, allocationRate, humongous},
@@ -42,7 +42,9 @@ func findLeak(j *jvm) *Finding {
 		f.Summary += reaches(r, limit, j.heapLimit())
 		f.cost = min(r.Growth()/float64(limit), 1)
 	}
-	f.Summary += around(" The old objects are mostly ", mostly(kept), ".")
+	if kept.Total() >= fewestOld {
+		f.Summary += around(" The old objects are mostly ", mostly(kept), ".")
+	}
 	if root := holder(kept); root != "" {
 		f.Summary += " They are held by " + root + "."
 	} else {
@@ -60,14 +62,18 @@ func findLeak(j *jvm) *Finding {
 
 // keptDuring returns the old objects of a rise. What the JVM made before it, or soon stopped making, is old too.
 func (j *jvm) keptDuring(r series.Rise) facts.Sites {
-	return j.OldObjects.Where(func(s facts.Site) bool { return s.Newest.IsZero() || s.Newest.After(r.From.At.Add(r.Span()/4)) })
+	kept := j.OldObjects.Where(func(s facts.Site) bool { return s.Newest.IsZero() || s.Newest.After(r.From.At.Add(r.Span()/4)) })
+	if kept.Total() < fewestOld {
+		return j.OldObjects
+	}
+	return kept
 }
 
 // makersOf names the code that allocates the commonest class of some old objects, for when those
 // have no stacks. It names none for arrays and the JDK's classes, which any code makes.
 func (j *jvm) makersOf(old facts.Sites) Blame {
 	classes := old.ByDetail()
-	if len(classes) == 0 || strings.HasPrefix(classes[0].Detail, "java.") || strings.HasSuffix(classes[0].Detail, "[]") {
+	if old.Total() < fewestOld || len(classes) == 0 || strings.HasPrefix(classes[0].Detail, "java.") || strings.HasSuffix(classes[0].Detail, "[]") {
 		return Blame{}
 	}
 	return blame(j.Allocation.Where(func(s facts.Site) bool { return s.Detail == classes[0].Detail }), "bytes allocated of the class that most old objects have")
@@ -136,8 +142,7 @@ func (j *jvm) riseUntilFull() (series.Rise, bool) {
 // doubtOfLeak says why a rise may be harmless, or returns "".
 func (j *jvm) doubtOfLeak(r series.Rise, kept facts.Sites) string {
 	const (
-		loading      = 1.2 // a program whose classes grow by a fifth is still starting
-		fewClasses   = 3   // a leak repeats a few kinds of object, which then have half of the samples
+		fewClasses   = 3 // a leak repeats a few kinds of object, which then have half of the samples
 		fewestToTell = 20
 	)
 	var common int64
@@ -146,13 +151,12 @@ func (j *jvm) doubtOfLeak(r series.Rise, kept facts.Sites) string {
 			common += class.Amount
 		}
 	}
-	classes := slices.DeleteFunc(j.Classes.Points(), func(p series.Point) bool { return p.At.Before(r.From.At) || p.At.After(r.To.At) })
 	switch {
 	case j.JVM.MaxHeap > 0 && !j.runsOut(r, heap.MaxOld(j.JVM)):
 		return "That is too far off to tell a leak from a cache that is filling."
 	case j.warmedUp(r):
-	case len(classes) > 1 && classes[len(classes)-1].Value >= loading*classes[0].Value:
-		return "The JVM was young and still loading classes, so that may be its start-up rather than a leak."
+	case j.isStarting(r):
+		return mayBeStartUp
 	case kept.Total() >= fewestToTell && common < kept.Total()/2:
 		return "The JVM was young and the objects are of many kinds, so that may be its start-up or its work rather than a leak."
 	}
@@ -176,7 +180,7 @@ func (j *jvm) unprovenRise() *Finding {
 		unseen = display.Count(old, "old collection") + " cannot show"
 	}
 	return &Finding{
-		Severity: Note, Command: "gc", Blame: blame(j.keptDuring(r), oldSamples),
+		Severity: Note, Command: "gc", Blame: blameOld(j.keptDuring(r)), cost: r.Growth() / float64(j.JVM.MaxHeap),
 		Summary: fmt.Sprintf("The heap after collections grew %s. That may be a leak or mere garbage: %s which.", grew(r), unseen) +
 			around(" The sampled old objects are still held, by ", holder(j.keptDuring(r)), "."),
 		Advice: "Record until there have been four old collections, or force them at intervals with jcmd PID GC.run.",

@@ -3,6 +3,7 @@ package finding
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
@@ -12,8 +13,13 @@ import (
 
 var metaspace = &check{id: "metaspace", needs: append([]string{"jdk.ClassLoadingStatistics"}, collectionEvents...), run: findMetaspace}
 
-// manyClasses is more than a JVM makes for its own lambdas and reflection once it is warm.
-const manyClasses = 1000
+const (
+	// manyClasses is more than a JVM makes for its own lambdas and reflection once it is warm.
+	manyClasses = 1000
+
+	// classCost is what it takes to define and unload a small class.
+	classCost = 50 * time.Microsecond
+)
 
 func findMetaspace(j *jvm) *Finding {
 	t := &j.GC.ByTrigger[names.Metadata]
@@ -25,7 +31,11 @@ func findMetaspace(j *jvm) *Finding {
 	leaks := rises && r.Growth() >= max(manyClasses, r.From.Value/10) && (churns || j.warmedUp(r)) &&
 		unloaded < loaded/100 && j.Heap.Live.Collections > 0 // only an old collection unloads any
 	ranOut := len(j.OutOfMetaspace.Rows) > 0
-	hurts := t.Collections > 0 && j.collectionsHurt(t)
+	var defining float64 // in CPUs
+	if churns {
+		defining = j.LoadedClasses.Rate() * classCost.Seconds()
+	}
+	hurts := j.collectionsHurt(t) || defining/j.busyCPUs() >= reducible
 	if !leaks && !ranOut && !hurts && (!churns || t.Collections == 0) {
 		return nil
 	}
@@ -34,7 +44,7 @@ func findMetaspace(j *jvm) *Finding {
 		Advice: "Reuse the classes or their loaders instead of making new ones, and let go of those that are not needed.",
 		Blame: firstOf(blame(j.DefinedClasses, "classes defined"), blame(j.NeededMetaspace, "times that metaspace had no room"),
 			blame(j.Allocation.Doing(facts.DefiningClass), "bytes allocated in defining classes")),
-		cost: j.collectionCost(t), explains: j.accountsFor(t.Paused), precedes: []*check{outOfMemory, nativeMemory, memoryLeak},
+		cost: j.collectionCost(t) + defining/j.busyCPUs(), explains: j.accountsFor(t.Paused), precedes: []*check{outOfMemory, nativeMemory, memoryLeak},
 	}
 	var sentences []string
 	if t.Collections > 0 {
@@ -42,6 +52,9 @@ func findMetaspace(j *jvm) *Finding {
 	}
 	if loaded > 0 {
 		sentences = append(sentences, fmt.Sprintf("%s classes were loaded in %s, and %s unloaded.", whole(loaded), display.Duration(j.LoadedClasses.Span()), whole(unloaded)))
+	}
+	if defining >= needless {
+		sentences = append(sentences, "Defining them takes "+ofOneCPU(defining)+".")
 	}
 	if loaders >= manyClasses {
 		sentences = append(sentences, fmt.Sprintf("There are %s loaders of the class %s.", whole(loaders), loader))

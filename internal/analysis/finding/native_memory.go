@@ -3,6 +3,7 @@ package finding
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
@@ -68,10 +69,14 @@ func (j *jvm) residentMemory() *Finding {
 	if !rises || !j.trustsResident() {
 		return nil
 	}
-	heap := cmp.Or(j.HeapCommitted.Max, float64(j.JVM.MaxHeap))
+	heap := float64(j.JVM.MaxHeap)
+	if last := j.HeapCommitted.Last; j.HeapCommitted.Count > 0 { // it is read only at collections, and can have grown since
+		rate, _ := j.allocationRate()
+		heap = min(j.HeapCommitted.Max+rate*max(r.To.At.Sub(last.At).Seconds(), 0), cmp.Or(heap, math.Inf(1)))
+	}
 	untouched := max(heap-min(j.GC.Peak.First.Value, r.From.Value), 0)
 	outside := min(r.Growth(), r.To.Value-r.From.Value) - untouched
-	if heap == 0 || outside < leastNative {
+	if heap == 0 || outside < max(leastNative, r.Growth()/2) {
 		return nil
 	}
 	f := j.nativeRise("The process grew "+grew(r)+", of which at least "+size(outside)+" is outside the heap.", r)
@@ -87,8 +92,11 @@ func (j *jvm) nativeRise(summary string, r series.Rise) *Finding {
 	if limit > 0 {
 		summary += reaches(r, limit, what)
 	}
+	if j.isStarting(r) {
+		summary += " " + mayBeStartUp
+	}
 	return &Finding{
-		Severity: warningIf(j.runsOut(r, limit)), Summary: summary, cost: heavy, precedes: []*check{outOfMemory, lowMemory},
+		Severity: warningIf(j.runsOut(r, limit) && !j.isStarting(r)), Summary: summary, cost: heavy, precedes: []*check{outOfMemory, lowMemory},
 		Blame: firstOf(blame(j.Malloc, "native bytes allocated, whether freed or not"), blame(j.Allocation.Doing(facts.AllocatingBuffer), "samples of allocating direct buffers")),
 	}
 }

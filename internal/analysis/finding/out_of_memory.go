@@ -45,7 +45,7 @@ func findOutOfMemory(j *jvm) *Finding {
 	}
 	// The old objects are those at the end, so they are to blame only if the heap was still full then.
 	if f.Sites == nil && (!j.OutOfMemory.IsZero() || j.isTight(int64(j.GC.After.Last.Value))) {
-		f.Blame = blame(j.OldObjects, oldSamples)
+		f.Blame = blameOld(j.OldObjects)
 	}
 	if f.Sites == nil {
 		f.Advice += " To see the allocations that failed, record with " + pass.Option("jdk.AllocationRequiringGC", "enabled=true")

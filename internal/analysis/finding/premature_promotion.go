@@ -63,19 +63,17 @@ func (j *jvm) promotedShare() float64 {
 
 // promoted names the code whose objects grow old. What allocates most need not be that, unless most of it is promoted.
 func (j *jvm) promoted() (b Blame, fromOldObjects bool) {
-	const fewestToTell, nearlyAll = 10, 0.9
+	const nearlyAll = 0.9
 	middle := j.Period.Start.Add(j.Period.End.Sub(j.Period.Start) / 2)
 	recent := j.OldObjects.Where(func(s facts.Site) bool { return s.Newest.After(middle) })
-	old, all := blame(recent, oldSamples), blame(j.Allocation, "bytes allocated")
-	switch enough := recent.Total() >= fewestToTell; {
+	old, all := blameOld(recent), blame(j.Allocation, "bytes allocated")
+	switch {
 	case j.promotedShare() >= nearlyAll:
 		return all, false
-	case enough && old.Sites != nil:
+	case old.Sites != nil:
 		return old, true
 	case all.Sites != nil && j.promotedShare() >= 0.5 && all.Sites[0].Share >= nearlyAll:
 		return all, false
-	case enough:
-		return j.makersOf(recent), false
 	}
-	return Blame{}, false
+	return j.makersOf(recent), false
 }

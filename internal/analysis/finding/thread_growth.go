@@ -20,9 +20,12 @@ func findThreadGrowth(j *jvm) *Finding {
 	starting := j.StartedThreads.Rate() * startCost.Seconds() / j.busyCPUs()
 	switch {
 	case rises && r.Growth() >= max(manyThreads, r.From.Value/2):
-		f.Severity, f.cost, f.precedes = Warning, heavy, []*check{lowMemory, outOfMemory}
+		f.Severity, f.cost, f.precedes = warningIf(!j.isStarting(r)), heavy, []*check{lowMemory, outOfMemory}
 		f.Summary = fmt.Sprintf("Threads grew from %s to %s in %s, by %s a minute, and had not stopped. Each has a stack, and lengthens every pause, until the system refuses more.",
 			whole(r.From.Value), whole(r.To.Value), display.Duration(r.Span()), whole(r.Slope*60))
+		if f.Severity == Note {
+			f.Summary += " " + mayBeStartUp
+		}
 		f.Advice = "Use a pool with a limit, and shut down the executors and timers that are no longer needed."
 	case starting >= needless:
 		f.Severity, f.cost = warningIf(starting >= reducible), starting

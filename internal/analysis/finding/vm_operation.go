@@ -22,7 +22,7 @@ func findOperations(j *jvm) *Finding {
 	f := &Finding{
 		Severity: warningIf(s.Count > 1 && j.hurts(s.Loss, needless) || s.Longest >= longStop), Advice: advice, Command: "view vm-operations",
 		Summary: fmt.Sprintf("The VM operation %s stopped the application %s, for %s.", name, times(s.Count), j.took(s.Loss)) +
-			around(` The thread "`, s.Worst.Thread, `" asked for the longest.`),
+			around(` The longest was for the thread "`, s.Worst.Thread, `".`),
 		cost: j.share(s.Total),
 	}
 	if names.ReadsStacks(name) {
