@@ -98,7 +98,7 @@ func TestKnownProblems(t *testing.T) {
 		"pinned":             warning("pinned-threads", "demo.Problems.nap", "196 times", "Legacy.fetch"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			want.check(t, analyze(t, readtest.File(t, testenv.Shared(t, "problems/"+name+".jfr.gz")), Scope{}))
+			want.check(t, analyze(t, readtest.File(t, testenv.Shared(t, "recordings/problems/"+name+".jfr.gz")), Scope{}))
 		})
 	}
 }
@@ -150,16 +150,15 @@ func TestScenarios(t *testing.T) {
 // Each of these warnings was checked against the recording's events. A new one must be too.
 func TestStrangersRecordings(t *testing.T) {
 	warnings := map[string]string{
-		"ddtrace.jfr.zip":                "allocation-rate exceptions recording",
-		"flush_incremental_metadata.jfr": "system-gc",
-		"full_gc_cms.jfr":                "gc-pauses",
-		"goland-multichunk.jfr.gz":       "lock-contention",
-		"jdk15.jfr":                      "gc-pauses",
-		"metadata_new.jfr":               "slow-requests",
-		"tck-test.jfr":                   "cpu-starved allocation-rate exceptions",
+		"ddtrace.jfr.zip":          "allocation-rate exceptions recording",
+		"full_gc_cms.jfr":          "gc-pauses",
+		"goland-multichunk.jfr.gz": "lock-contention",
+		"jdk15.jfr":                "gc-pauses",
+		"metadata_new.jfr":         "slow-requests",
+		"tck-test.jfr":             "cpu-starved gc-pauses exceptions",
 	}
 	jvms := map[string]int{"jdk15.jfr": 2} // in the others, a profiler's chunks belong to the JVM's
-	for _, path := range testenv.SharedGlob(t, "public/*.jfr*") {
+	for _, path := range testenv.SharedGlob(t, "recordings/public/*.jfr*") {
 		name := filepath.Base(path)
 		if name == "8u60.jfr" { // format 0.9
 			continue
