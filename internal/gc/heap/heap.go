@@ -87,6 +87,7 @@ type Tally struct {
 type history struct {
 	first      time.Time // the start of the earliest collection
 	last       reading   // after the latest one
+	peak       int64     // the most in use before any
 	emptied    time.Time // when eden last was
 	allocation Rate      // by the growth of the heap
 	byThreads  Rate
@@ -117,7 +118,7 @@ func (t *Tally) Add(c *timeline.Collection) {
 	h.addGrowth(c)
 	h.addPromotion(c, after.at)
 	h.live.add(after, collectsOld(c))
-	h.last = after
+	h.last, h.peak = after, max(h.peak, c.HeapBefore)
 }
 
 // AddAllocation counts what the threads say they allocated.
@@ -196,7 +197,8 @@ func (t *Tally) Summary(jvm *timeline.JVM, recorded time.Duration) Summary {
 	// The heap's growth is exact between pauses. The threads also saw the time before the first and after the last, and that of the cycles.
 	inCycles := jvm.Collector == names.ZGC || jvm.Collector == names.Shenandoah
 	// G1 leaves the region that it is allocating in out of the heap in use, which is all of a very small eden.
-	missesMost := h.byThreads.Bytes/2 > h.allocation.Bytes && h.byThreads.PerSecond()/2 > h.allocation.PerSecond()
+	// Up to a full heap before the first collection, and another after the last, are no sign of that.
+	missesMost := h.byThreads.Bytes/2-h.peak > h.allocation.Bytes && h.byThreads.PerSecond()/2 > h.allocation.PerSecond()
 	if (inCycles || s.IsPartial()) && h.byThreads.In > s.Allocation.In || missesMost {
 		s.Allocation = Rate{max(h.byThreads.Bytes, h.allocation.Bytes), h.byThreads.In}
 	}

@@ -101,12 +101,12 @@ func TestAllocation(t *testing.T) {
 
 func TestAllocationInAnEdenOfOneRegion(t *testing.T) {
 	var tally Tally
-	jvm := recordedJVM("G1", 0, 10)
-	for second := range 11 {
+	jvm := recordedJVM("G1", 0, 100)
+	for second := range 101 {
 		tally.Add(collection(jvm, "G1New", timeline.Young, second, 10, 10))
 	}
-	tally.AddAllocation(assemble.Allocation{JVM: jvm, Period: timeline.Period{Start: at(0), End: at(10)}, Bytes: 10 * mib})
-	if got := tally.Summary(jvm, 10*time.Second).Allocation.PerSecond() / mib; got != 1 {
+	tally.AddAllocation(assemble.Allocation{JVM: jvm, Period: timeline.Period{Start: at(0), End: at(100)}, Bytes: 100 * mib})
+	if got := tally.Summary(jvm, 100*time.Second).Allocation.PerSecond() / mib; got != 1 {
 		t.Errorf("got %v MiB/s, want the threads' 1", got)
 	}
 }
