@@ -34,8 +34,8 @@ type Finding struct {
 
 	cost     float64         // roughly the share of its time that the application loses; it only orders the findings
 	during   timeline.Period // unless zero, the time that the command should show
-	explains []*check        // if this is a warning, their findings become its symptoms
-	precedes []*check        // or stay findings of their own, but come after it
+	explains []*check        // their findings become its symptoms, or come after it if it is only a note
+	precedes []*check        // their findings come after it, but stay their own
 }
 
 // A Symptom is a finding that another has taken in.
@@ -86,7 +86,7 @@ func rank(found []*Finding) []*Finding {
 	found = slices.DeleteFunc(found, func(f *Finding) bool { return taken[f] })
 	for i, cause := range slices.Backward(found) {
 		for _, f := range found[i+1:] {
-			if f.Severity == cause.Severity && among(f, cause.precedes) {
+			if f.Severity == cause.Severity && (among(f, cause.explains) || among(f, cause.precedes)) {
 				cause.cost = max(cause.cost, f.cost)
 			}
 		}

@@ -25,6 +25,5 @@ func findSystemGC(j *jvm) *Finding {
 	}
 	f.Severity = warningIf(j.collectionsHurt(t) && t.Collections >= habit || t.Paused.Longest >= longStop)
 	f.Advice, f.cost, f.explains = t.Advice, j.collectionCost(t), j.accountsFor(t.Paused)
-	f.precedes = f.explains // a note takes nothing in, but is still the cause
 	return f
 }
