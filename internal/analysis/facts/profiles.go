@@ -50,7 +50,7 @@ func (p *Profiles) sources() []source {
 		{into: &p.OldObjects, profile: profile.Live, detail: "class", role: rootTerm},
 		{into: &p.Malloc, profile: profile.Malloc},
 		{into: &p.Locks, profile: profile.Lock, detail: "class", role: activityTerm},
-		{into: &p.Exceptions, profile: profile.Exceptions, detail: "class"},
+		{into: &p.Exceptions, profile: profile.Exceptions, detail: "class", role: group.FirstCall},
 		{into: &p.Pins, profile: profile.Pinned, detail: "pinnedReason"},
 		{into: &p.IO, profile: profile.IO, detail: peerTerm, role: activityTerm},
 		{into: &p.Stalls, events: "jdk.ZAllocationStall", amount: "duration"},

@@ -24,7 +24,7 @@ type Site struct {
 	Caller string
 
 	Detail  string // see [Profiles]
-	Role    string // what the JDK was doing for it, such as [Throwing]; the path to an old object; the method that was deoptimized
+	Role    string // what the JDK was doing for it, such as [Throwing]; the path to an old object; the method that was deoptimized, or made an exception
 	Awaited bool   // the I/O is known to hold up work, where it could also be a thread with nothing to do
 
 	Count, Amount int64

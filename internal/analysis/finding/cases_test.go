@@ -74,6 +74,11 @@ func oldObjects(classes int) string {
 	})
 }
 
+func outOfMemoryError(stack ...string) string {
+	frames, _ := json.Marshal(append([]string{"java.lang.Throwable.<init>:1", "java.lang.OutOfMemoryError.<init>:1"}, stack...))
+	return event("JavaExceptionThrow", 5, `"thrownClass":"java.lang.OutOfMemoryError","stackTrace":%s`, frames)
+}
+
 func TestCases(t *testing.T) {
 	const lock, condition = `"parkedClass":"java.util.concurrent.locks.ReentrantLock$NonfairSync"`, `"parkedClass":"java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject"`
 	idle, rising := machine(0.1, 0.1), liveSet("G1Full", 100, 150, 200, 250, 300, 350)
@@ -128,6 +133,11 @@ func TestCases(t *testing.T) {
 		}), warning("native-memory", "none", `"Other"`)},
 		"metaspace ran out": {idle + event("MetaspaceOOM", 5, `"stackTrace":["app.Scripts.load:4"]`) + liveSet("G1New", 10), answer{first: "warning metaspace", says: []string{"ran out"}}},
 		"exit on OOM":       {idle + event("DumpReason", 60, `"reason":"Out of Memory"`) + liveSet("G1New", 10), warning("out-of-memory", "none", "60.0 s into")},
+
+		"no room for a buffer":     {idle + liveSet("G1New", 10) + outOfMemoryError("java.nio.Bits.reserveMemory:1", "app.Pool.grow:4"), warning("out-of-memory", "app.Pool.grow")},
+		"error kept ready":         {idle + liveSet("G1New", 10) + outOfMemoryError("app.Errors.<clinit>:4"), answer{}},
+		"application's own error":  {idle + liveSet("G1New", 10) + outOfMemoryError("app.Pool.grow:4"), note("out-of-memory", "app.Pool.grow", "kept ready")},
+		"error made by reflection": {idle + liveSet("G1New", 10) + outOfMemoryError("java.lang.reflect.Constructor.newInstance:1", "app.Beans.make:4"), note("out-of-memory", "app.Beans.make")},
 
 		"lock":                  {idle + waits("ThreadPark", lock), warning("lock-contention", "app.Api.handle", "30.0 s", "60 waits")},
 		"lock on full CPUs":     {machine(0.98, 1) + waits("ThreadPark", lock), note("lock-contention", "app.Api.handle", "CPUs were all busy")},

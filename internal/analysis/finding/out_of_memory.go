@@ -2,6 +2,7 @@ package finding
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
@@ -17,8 +18,6 @@ func findOutOfMemory(j *jvm) *Finding {
 		Advice: "Raise " + j.maxHeapOption() + ", or hold less at once. -XX:+HeapDumpOnOutOfMemoryError shows what filled the heap.",
 		Blame:  blame(j.NeededGC, "bytes that needed a collection"),
 	}
-	// The JVM has an event only for the errors that Java code makes, as it does for direct buffers.
-	thrown := j.Exceptions.Where(func(s facts.Site) bool { return s.Detail == "java.lang.OutOfMemoryError" })
 	tries := &j.GC.LastResorts
 	switch {
 	case len(j.OutOfMetaspace.Rows) > 0:
@@ -32,13 +31,8 @@ func findOutOfMemory(j *jvm) *Finding {
 		f.Summary = fmt.Sprintf("The heap most likely ran out %s, first %s. A full collection followed another at once and freed next to nothing, with up to %s in use. "+
 			"That is the JVM's last try before an OutOfMemoryError, for which it has no event.",
 			times(tries.Count), j.at(tries.First.At), size(tries.Max))
-	case thrown.Total() > 0:
-		f.Summary = "Java code threw " + display.Count(thrown.Total(), "OutOfMemoryError") + ", as the JDK does when direct buffers reach their limit."
-		f.Blame, f.Command = blame(thrown, "errors"), "top exceptions --by class,message,site"
-		f.Advice = "See in the message which limit it was."
-		return f
 	default:
-		return nil
+		return madeErrors(j)
 	}
 	if f.explains = []*check{prematurePromotion}; j.GC.Forced.Total >= j.GC.Paused.Total/4 {
 		f.explains = append(f.explains, gcPauses)
@@ -59,4 +53,30 @@ func findOutOfMemory(j *jvm) *Finding {
 		}
 	}
 	return f
+}
+
+// madeErrors judges the OutOfMemoryErrors that Java code makes, which are the only ones with an event.
+// That is of the making, not of the throw, and libraries make one early to have it when memory is short.
+func madeErrors(j *jvm) *Finding {
+	made := j.Exceptions.Where(func(s facts.Site) bool {
+		return s.Detail == "java.lang.OutOfMemoryError" && !strings.Contains(s.Role, ".<clinit>")
+	})
+	f := &Finding{Command: "top exceptions --by class,message,site", cost: 1}
+	switch thrown := made.Where(madeByJDK); {
+	case thrown.Total() > 0:
+		f.Severity, f.Blame, f.Advice = Warning, blame(thrown, "errors"), "See in the message which limit it was."
+		f.Summary = "The JDK threw " + display.Count(thrown.Total(), "OutOfMemoryError") + ", as it does when direct buffers reach their limit."
+	case made.Total() > 0:
+		f.Severity, f.Blame, f.Advice = Note, blame(made, "errors"), "Look for the message in the application's log."
+		f.Summary = "Java code made " + display.Count(made.Total(), "OutOfMemoryError") + ". The events do not tell one that is thrown from one that is kept ready."
+	default:
+		return nil
+	}
+	return f
+}
+
+// madeByJDK reports whether the JDK made an exception for its own reasons, rather than for a caller of reflection.
+func madeByJDK(s facts.Site) bool {
+	inJDK := strings.HasPrefix(s.Role, "java.") || strings.HasPrefix(s.Role, "jdk.internal.")
+	return inJDK && !strings.Contains(s.Role, ".reflect.") && !strings.Contains(s.Role, ".invoke.")
 }
