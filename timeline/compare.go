@@ -108,7 +108,8 @@ type PauseSummary struct {
 	Total  time.Duration // with warm-up
 	Reason Reason        // the most common diagnosis
 
-	// Typical is a pause of about the median length, and part of Collection. Both may be nil.
+	// Typical is a pause of about the median length, or any pause if all are in the warm-up.
+	// It is part of Collection. Both may be nil.
 	Typical    *Pause
 	Collection *Collection
 }

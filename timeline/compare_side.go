@@ -25,6 +25,8 @@ type group struct {
 	pauses PauseSummary
 	times  Distribution
 	levels []level
+
+	anyExample example // even of the warm-up
 }
 
 func gather(profiles []*Profile, warmUp time.Duration) *side {
@@ -63,6 +65,9 @@ func (g *group) add(r *run, s *series, warmUp time.Duration) {
 	g.pauses.Total = saturate.Add(g.pauses.Total, s.total)
 	if warm := r.warm(s, warmUp); len(warm.samples) > 0 {
 		g.runs = append(g.runs, warm)
+	}
+	if len(s.examples) > 0 {
+		g.anyExample = s.examples[0]
 	}
 }
 
@@ -112,6 +117,9 @@ func (g *group) describe() {
 				g.pauses.Typical, g.pauses.Collection = e.pause, e.collection
 			}
 		}
+	}
+	if g.pauses.Typical == nil {
+		g.pauses.Typical, g.pauses.Collection = g.anyExample.pause, g.anyExample.collection
 	}
 	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
 		if reasons[reason] > reasons[g.pauses.Reason] {

@@ -11,14 +11,17 @@ import (
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/analysis/finding"
 	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/gc/pauses"
 	"github.com/jfrkit/jfrkit/internal/output/findingtext"
+	"github.com/jfrkit/jfrkit/internal/output/htmlreport"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
 type analyzeOptions struct {
-	scope              finding.Scope
-	failIf             []string
-	asJSON, asMarkdown bool
+	scope  finding.Scope
+	failIf []string
+	verdictFormats
 }
 
 func newAnalyzeCommand(in *inputs) *cobra.Command {
@@ -39,17 +42,31 @@ costly first. A warning costs a stated amount, or will; all else is a note.
                 thread-growth slow-requests
   JVM           code-cache deoptimization jvm-options secrets recording
 
+--html also writes one offline page with the findings, a time axis, flame graphs and
+the pauses. It names classes and methods, but no paths, hosts, settings or messages.
+
 Findings exit 0. With --fail-if, the exit code is 1 if a condition holds, and
 otherwise 2 if its figure was not recorded. The figures are:
 
   pause.X, stop.X, stall.X   where X is p50, p90, p99, max, count, total or share
   allocation.rate, heap.live, cpu.load, warnings`,
 		Example: `  jfrdump analyze app.jfr
+  jfrdump analyze --html app.html app.jfr
   jfrdump analyze --from 5m --app com.acme app.jfr
   jfrdump analyze --fail-if 'stop.p99>20ms' --fail-if 'warnings>0' app.jfr
   jfrdump analyze --json app.jfr | jq '.findings[] | [.id, .sites[0].method]'`,
-		Args: oneFile,
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(in, cmd.OutOrStdout(), args[0]) },
+		Args: func(cmd *cobra.Command, args []string) error {
+			if o.html != "" && len(args) == 0 {
+				return errors.New("name both the page and the recording: jfrdump analyze --html app.html app.jfr")
+			}
+			return oneFile(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := o.check(cmd); err != nil {
+				return err
+			}
+			return o.run(in, cmd.OutOrStdout(), args[0])
+		},
 	}
 	flags := cmd.Flags()
 	addWindowFlags(flags, &o.scope.Window)
@@ -57,13 +74,11 @@ otherwise 2 if its figure was not recorded. The figures are:
 	flags.StringArrayVar(&o.failIf, "fail-if", nil, "exit 1 if this `condition` holds, such as 'stop.p99>20ms' or 'pause.share>5%'; can be repeated")
 	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
 	flags.BoolVar(&o.asMarkdown, "markdown", false, "print Markdown")
+	flags.StringVar(&o.html, "html", "", "also write a page with the findings, a time axis and flame graphs to this `file`")
 	return cmd
 }
 
 func (o *analyzeOptions) run(in *inputs, w io.Writer, file string) error {
-	if o.asJSON && o.asMarkdown {
-		return errors.New("choose one of --json and --markdown")
-	}
 	if err := o.scope.Window.Check(); err != nil {
 		return err
 	}
@@ -77,15 +92,11 @@ func (o *analyzeOptions) run(in *inputs, w io.Writer, file string) error {
 	o.scope.File = file
 	normalizePrefixes(o.scope.App)
 	cli.CollectSooner(pausesGCPercent)
-	var report *finding.Report
-	err := in.read(file, func(r *jfrreader.Reader) error {
-		all, err := facts.Gather(r, &o.scope.Options)
-		report = finding.Judge(all, &o.scope, gates)
-		return err
-	})
+	all, err := o.gather(in, file)
 	if err != nil {
 		return err
 	}
+	report := finding.Judge(all, &o.scope, gates)
 	holds := slices.ContainsFunc(report.Gates, func(g finding.Outcome) bool { return g.Holds })
 	err = o.write(w, report)
 	if i := slices.IndexFunc(report.Gates, func(g finding.Outcome) bool { return g.Value == nil }); i >= 0 && !holds {
@@ -94,8 +105,32 @@ func (o *analyzeOptions) run(in *inputs, w io.Writer, file string) error {
 	return cli.Judged(holds, err)
 }
 
+// gather reads the recording, and writes the page if one is wanted.
+func (o *analyzeOptions) gather(in *inputs, file string) (all []*facts.Facts, err error) {
+	read := func(log *explain.DamageLog, others ...pauses.Visitor) error {
+		return in.readLogging(file, log, func(r *jfrreader.Reader) (err error) {
+			all, err = facts.Gather(r, &o.scope.Options, others...)
+			return err
+		})
+	}
+	if o.html == "" {
+		err = read(new(explain.DamageLog))
+		return all, err
+	}
+	err = cli.WriteCompressed(o.html, []string{file}, func(w io.Writer) error {
+		page := htmlreport.NewAnalysis(pageName(file), o.scope)
+		if err := read(&page.Damage, page.Visitor()); err != nil {
+			return err
+		}
+		return page.Write(w, all)
+	})
+	return all, err
+}
+
 func (o *analyzeOptions) write(w io.Writer, r *finding.Report) error {
 	switch {
+	case o.html == "-":
+		return nil
 	case o.asJSON:
 		return writeJSON(w, r)
 	case o.asMarkdown:

@@ -14,19 +14,18 @@ import (
 	"github.com/jfrkit/jfrkit/internal/gc/diff"
 	"github.com/jfrkit/jfrkit/internal/output/gcjson"
 	"github.com/jfrkit/jfrkit/internal/output/gcmarkdown"
-	"github.com/jfrkit/jfrkit/internal/output/gcreport"
 	"github.com/jfrkit/jfrkit/internal/output/gcterm"
+	"github.com/jfrkit/jfrkit/internal/output/htmlreport"
 	"github.com/jfrkit/jfrkit/jfrreader"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
 type compareOptions struct {
-	base, next         []string // files
-	marks              []sideMark
-	threshold          cli.Percentage
-	warmUp             time.Duration
-	html               string
-	asJSON, asMarkdown bool
+	base, next []string // files
+	marks      []sideMark
+	threshold  cli.Percentage
+	warmUp     time.Duration
+	verdictFormats
 }
 
 func newCompareCommand(in *inputs) *cobra.Command {
@@ -53,13 +52,10 @@ Record several, taking turns between the sides. Each JVM in a file is one run.`,
 			if err := o.assignFiles(args); err != nil {
 				return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 			}
+			if err := o.check(cmd); err != nil {
+				return err
+			}
 			switch {
-			case o.asJSON && o.asMarkdown:
-				return errors.New("choose one of --json and --markdown")
-			case o.html == "-" && (o.asJSON || o.asMarkdown):
-				return errors.New("--html - leaves no room on standard output for --json or --markdown; name a file")
-			case o.html == "" && cmd.Flags().Changed("html"):
-				return errors.New("--html needs the name of a file")
 			case o.warmUp < 0:
 				return errors.New("--warmup must be 0 or more")
 			case o.warmUp == 0 && cmd.Flags().Changed("warmup"):
@@ -91,7 +87,7 @@ func (o *compareOptions) run(w io.Writer, in *inputs) error {
 	// To package timeline zero is the default, and a negative value is none.
 	result := diff.Compare(base, next, timeline.CompareOptions{Threshold: cmp.Or(float64(o.threshold), -1), WarmUp: o.warmUp})
 	if o.html != "" {
-		if err := cli.WriteCompressed(o.html, slices.Concat(o.base, o.next), func(w io.Writer) error { return gcreport.WriteComparison(w, result) }); err != nil {
+		if err := cli.WriteCompressed(o.html, slices.Concat(o.base, o.next), func(w io.Writer) error { return htmlreport.WriteComparison(w, result) }); err != nil {
 			return err
 		}
 	}
@@ -101,11 +97,10 @@ func (o *compareOptions) run(w io.Writer, in *inputs) error {
 func readSide(in *inputs, files []string) (*diff.Side, error) {
 	side := new(diff.Side)
 	for _, name := range files {
-		file, lossesBefore := &diff.Input{Name: cli.DisplayName(name)}, in.losses
-		if err := in.read(name, func(r *jfrreader.Reader) error { return file.Read(r) }); err != nil {
+		file := &diff.Input{Name: cli.DisplayName(name)}
+		if err := in.readLogging(name, &file.Damage, func(r *jfrreader.Reader) error { return file.Read(r) }); err != nil {
 			return nil, err
 		}
-		file.Damaged = in.losses > lossesBefore
 		side.Add(file)
 	}
 	return side, nil

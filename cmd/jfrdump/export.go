@@ -23,6 +23,7 @@ type exporter struct {
 	in                            *inputs
 	files                         []string
 	format, output, name, profile string
+	app                           []string
 	options                       export.Options
 }
 
@@ -31,40 +32,43 @@ var exportFormats = map[string]struct {
 	run   func(*exporter) error
 	flags []string
 }{
-	"trace":     {(*exporter).trace, []string{"name"}},
-	"pprof":     {(*exporter).pprof, []string{"profile"}},
-	"collapsed": {(*exporter).collapsed, []string{"profile"}},
-	"parquet":   {(*exporter).parquet, []string{"name", "table"}},
-	"csv":       {(*exporter).csv, []string{"name", "table"}},
+	"trace":      {(*exporter).trace, []string{"name"}},
+	"pprof":      {(*exporter).pprof, []string{"profile"}},
+	"collapsed":  {(*exporter).collapsed, []string{"profile"}},
+	"flamegraph": {(*exporter).flameGraph, []string{"profile", "app"}},
+	"parquet":    {(*exporter).parquet, []string{"name", "table"}},
+	"csv":        {(*exporter).csv, []string{"name", "table"}},
 }
 
-const formatNames = "trace, pprof, collapsed, parquet or csv"
+const formatNames = "trace, pprof, collapsed, flamegraph, parquet or csv"
 
 func newExportCommand(in *inputs) *cobra.Command {
 	x := &exporter{in: in}
 	cmd := &cobra.Command{
 		Use:     "export --format FORMAT FILE... -o OUT",
 		GroupID: groupContent,
-		Short:   "Export to Perfetto, pprof, flame-graph tools, Parquet or CSV",
+		Short:   "Export to Perfetto, pprof, a flame graph, Parquet or CSV",
 		Long: `Export recordings for other tools. The formats are:
 
-  trace      stops, GC pauses with a track for each worker, and any events that you
-             select with --events on their threads' tracks, for ui.perfetto.dev
-  pprof      a profile, for go tool pprof
-  collapsed  a profile as a line for each stack, for flame-graph tools
-  parquet    a directory with a folder for each event type, for DuckDB, Spark and the like
-  csv        one event type (--events) or one derived table (--table)
+  trace       stops, GC pauses with a track for each worker, and any events that you
+              select with --events on their threads' tracks, for ui.perfetto.dev
+  pprof       a profile, for go tool pprof
+  collapsed   a profile as a line for each stack, for flame-graph tools
+  flamegraph  a profile as a flame graph, in one small HTML file that works offline
+  parquet     a directory with a folder for each event type, for DuckDB, Spark and the like
+  csv         one event type (--events) or one derived table (--table)
 
 The derived tables are pauses, with a row for each GC pause; worker_phases, with a row
 for each worker in each phase of a pause; and stops, with a row for each time that the
 application could not run. Timespans are in nanoseconds.
 
 Many machines can export into one Parquet directory at once. Exporting a recording
-again replaces its files. A trace, CSV or collapsed stacks are compressed if OUT ends
-in .gz or .zst.`,
+again replaces its files. All but pprof and Parquet are compressed if OUT ends in
+.gz or .zst.`,
 		Example: `  jfrdump export --format trace app.jfr -o pauses.json
   jfrdump export --format pprof --profile alloc app.jfr -o alloc.pb.gz
   jfrdump export --format collapsed --profile lock app.jfr -o - | flamegraph.pl > lock.svg
+  jfrdump export --format flamegraph --profile cpu app.jfr -o cpu.html
   jfrdump export --format parquet --name "$(hostname)" app.jfr -o /mnt/fleet
   jfrdump export --format csv --table pauses *.jfr -o pauses.csv
   jfrdump export --format csv --events CPULoad --from 10s app.jfr -o -`,
@@ -86,6 +90,7 @@ in .gz or .zst.`,
 	flags.Var((*stackDepth)(&x.options.StackDepth), "stack-depth", "frames to keep of each stack trace (default all)")
 	flags.StringVar(&x.profile, "profile", "", "`kind` of profile: "+strings.Join(profile.KindNames(), ", ")+" (default the first that has samples)")
 	flags.StringVar(&x.name, "name", "", "`name` of the recording in the export, such as its host (default FILE)")
+	addAppFlag(flags, &x.app)
 	cli.Choices(cmd, "format", slices.Sorted(maps.Keys(exportFormats))...)
 	cli.Choices(cmd, "table", export.DerivedTables...)
 	cli.Choices(cmd, "profile", profile.KindNames()...)
@@ -104,7 +109,7 @@ func (x *exporter) check(cmd *cobra.Command) error {
 	case x.options.StackDepth < 0:
 		return errors.New("--stack-depth must be 0 or more")
 	}
-	for _, flag := range []string{"name", "profile", "table"} {
+	for _, flag := range []string{"name", "profile", "table", "app"} {
 		if cmd.Flags().Changed(flag) && !slices.Contains(format.flags, flag) {
 			return fmt.Errorf("--%s does not apply to --format %s", flag, x.format)
 		}

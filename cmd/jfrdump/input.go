@@ -13,6 +13,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/format/unpack"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
@@ -38,6 +39,14 @@ func (in *inputs) addFlags(flags *pflag.FlagSet) {
 // The error names the recording.
 func (in *inputs) read(name string, use func(*jfrreader.Reader) error) error {
 	return in.readWith(name, in.note, use)
+}
+
+// readLogging is like read, and also reports the damage to a log.
+func (in *inputs) readLogging(name string, log *explain.DamageLog, use func(*jfrreader.Reader) error) error {
+	return in.readWith(name, func(e *jfrreader.FormatError) {
+		in.note(e)
+		log.Report(e.Chunk, wire.Damage{Offset: e.Offset, Lost: e.Lost, Err: e.Err})
+	}, use)
 }
 
 // readWith is like read, but passes damage to onDamage instead of reporting it.

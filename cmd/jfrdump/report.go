@@ -8,9 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
-	"github.com/jfrkit/jfrkit/internal/output/gcreport"
+	"github.com/jfrkit/jfrkit/internal/output/htmlreport"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/timeline"
 )
 
 func newReportCommand(in *inputs) *cobra.Command {
@@ -20,8 +21,10 @@ func newReportCommand(in *inputs) *cobra.Command {
 		Use:     "report FILE -o OUT",
 		GroupID: groupPauses,
 		Short:   "Draw the GC pauses in one offline HTML file",
-		Long: `Write a page with the verdict of jfrdump gc, a chart of the pauses, each pause's
-swimlanes and table, and the phase breakdown. It makes no request to anywhere.
+		Long: `Write a page with the verdict of jfrdump gc; a chart of the pauses, other stops, heap,
+allocation and CPU load; each pause's swimlanes and table; and the phase breakdown.
+It makes no request to anywhere, and holds no stack traces. For the same page with
+findings and flame graphs, use jfrdump analyze --html.
 
 In a long recording only the longest pauses and a sample of the others keep their
 swimlanes, and the page says which. --from and --to choose a shorter stretch.`,
@@ -45,15 +48,17 @@ swimlanes, and the page says which. --from and --to choose a shorter stretch.`,
 }
 
 func writeReport(w io.Writer, in *inputs, name string, window *filter.Window) error {
-	page := gcreport.New(window)
-	source := gcreport.Source{Name: filepath.Base(cli.DisplayName(name))}
-	err := in.read(name, func(r *jfrreader.Reader) (err error) {
-		source.JVMs, err = page.Visitor().Walk(r, window)
+	page := htmlreport.New(pageName(name), window)
+	var jvms []*timeline.JVM
+	err := in.readLogging(name, &page.Damage, func(r *jfrreader.Reader) (err error) {
+		jvms, err = page.Visitor().Walk(r, window)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	source.Damaged = in.losses > 0
-	return page.Write(w, source)
+	return page.Write(w, jvms)
 }
+
+// pageName returns what a page calls a recording. It has no directory, since pages get published.
+func pageName(file string) string { return filepath.Base(cli.DisplayName(file)) }

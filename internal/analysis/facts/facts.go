@@ -47,10 +47,10 @@ type Facts struct {
 // mostJVMs bounds memory, and the length of an answer.
 const mostJVMs = 1000
 
-// Gather reads a recording once, and returns the facts about its JVMs in the order of their first chunks.
-func Gather(recording pass.Source, o *Options) ([]*Facts, error) {
+// Gather reads a recording once, and returns the facts about its JVMs, the earliest first. The other visitors share the pass.
+func Gather(recording pass.Source, o *Options, others ...pauses.Visitor) ([]*Facts, error) {
 	g := &gathering{Options: o, byJVM: make(map[*timeline.JVM]*subject)}
-	_, err := pauses.Visitor{
+	v := pauses.Visitor{
 		BorrowsSpans: true,
 		Chunk:        g.addChunk,
 		Collection:   func(c *timeline.Collection) { g.byJVM[c.JVM].addCollection(c) },
@@ -58,14 +58,18 @@ func Gather(recording pass.Source, o *Options) ([]*Facts, error) {
 		Pause:        func(c *timeline.Collection, p *timeline.Pause) error { return g.byJVM[c.JVM].addPause(c, p) },
 		Stop:         func(s *timeline.Stop) error { return g.byJVM[s.JVM].addStop(s) },
 		Stall:        func(s *timeline.Stall) error { return g.byJVM[s.JVM].addStall(s) },
-	}.Walk(recording, &o.Window, pass.Consumer{Read: narrow})
-	if err != nil {
+	}
+	for _, other := range others {
+		v = v.And(other)
+	}
+	if _, err := v.Walk(recording, &o.Window, pass.Consumer{Read: narrow}); err != nil {
 		return nil, err
 	}
 	all := make([]*Facts, len(g.subjects))
 	for i, s := range g.subjects {
 		all[i] = s.finish()
 	}
+	slices.SortStableFunc(all, func(a, b *Facts) int { return explain.EarlierFirst(a.JVM, b.JVM) })
 	return all, nil
 }
 
@@ -96,7 +100,7 @@ func (g *gathering) addChunk(c *pass.Chunk, jvm *timeline.JVM) error {
 	}
 	s.seams = append(s.seams, c.Timing.Start, c.Timing.End)
 	s.Types.Add(c)
-	s.Damaged = s.Damaged || lostEvents(c)
+	s.Damaged = s.Damaged || c.LostEvents()
 	r := &reader{value.NewReader(c.Chunk), s, c}
 	c.Walk(func(w *pass.Chunk) {
 		r.askForGauges(w)

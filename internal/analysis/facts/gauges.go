@@ -3,6 +3,7 @@ package facts
 import (
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/series"
@@ -58,7 +59,7 @@ func (r *reader) askForGauges(w *pass.Chunk) {
 		for _, g := range gauges[t.Modern] {
 			field := value.Compile(t, g.field)
 			r.inWindow(w, t, func(p int, at time.Time, _ time.Duration) {
-				if x, known := r.number(field, p); known {
+				if x, known := r.Figure(field, p); known {
 					g.into.Add(at, x)
 				}
 			})
@@ -78,16 +79,12 @@ func (r *reader) askForGauges(w *pass.Chunk) {
 const fullLoad = 0.95
 
 func (r *reader) loads(t *wire.Type) func(int, time.Time, time.Duration) {
-	user, system, machine := value.Compile(t, "jvmUser"), value.Compile(t, "jvmSystem"), value.Compile(t, "machineTotal")
+	load := course.LoadOf(r.Reader, t)
 	return func(p int, at time.Time, _ time.Duration) {
-		inUser, knownUser := r.number(user, p)
-		inSystem, knownSystem := r.number(system, p)
-		all, known := r.number(machine, p)
-		if !known || !knownUser || !knownSystem {
+		own, all, known := load(p)
+		if !known {
 			return
 		}
-		own := min(inUser+inSystem, 1)
-		all = min(max(all, own), 1)
 		r.OwnLoad.Add(at, own)
 		r.HostLoad.Add(at, all)
 		if all >= fullLoad {
@@ -107,7 +104,7 @@ func (r *reader) liveClasses(t *wire.Type) func(int, time.Time, time.Duration) {
 func (r *reader) nativeMemory(t *wire.Type) func(int, time.Time, time.Duration) {
 	purpose, committed := value.Compile(t, "type"), value.Compile(t, "committed")
 	return func(p int, at time.Time, _ time.Duration) {
-		bytes, known := r.number(committed, p)
+		bytes, known := r.Figure(committed, p)
 		if s := entry(&r.Native, r.text(purpose, p)); s != nil && known {
 			s.Add(at, bytes)
 		}

@@ -1,8 +1,6 @@
 package facts
 
 import (
-	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -26,12 +24,6 @@ type Incidents struct {
 	Damaged   bool  // a part of the file could not be read
 
 	Loaders map[string]*int // the class loaders at the end of the latest chunk that lists them, by their class
-}
-
-func lostEvents(c *pass.Chunk) bool {
-	return slices.ContainsFunc(c.Damage, func(d wire.Damage) bool {
-		return !errors.Is(d.Err, wire.ErrUnfinished) && !errors.Is(d.Err, wire.ErrUndeclared)
-	})
 }
 
 func (r *reader) askForIncidents(w *pass.Chunk) {

@@ -11,6 +11,7 @@ import (
 type Loss struct {
 	Count          int
 	Total, Longest time.Duration
+	LongestAt      time.Time // when that one began
 
 	// WorstMinute is the most that began in one minute of the clock. In a recording of hours, the total hides it.
 	WorstMinute time.Duration
@@ -24,7 +25,9 @@ func (l *Loss) add(start time.Time, d time.Duration) {
 	if minute := start.Unix() / 60; minute > l.minute {
 		l.minute, l.inMinute = minute, 0
 	}
-	l.Count++
+	if l.Count++; l.Count == 1 || d > l.Longest {
+		l.LongestAt = start
+	}
 	l.Total, l.Longest = saturate.Add(l.Total, d), max(l.Longest, d)
 	l.inMinute = saturate.Add(l.inMinute, d)
 	l.WorstMinute = max(l.WorstMinute, l.inMinute)

@@ -123,7 +123,7 @@ func (s *subject) finishTables() {
 		if result.Rest != nil {
 			rows = append(rows, result.Rest)
 		}
-		*src.into = Sites{Unit: result.Columns[amountAt].Unit}
+		*src.into = Sites{Profile: src.profile, Unit: result.Columns[amountAt].Unit}
 		if result.Choice.ByCount || src.profile == nil && src.amount == "" {
 			src.into.Unit = ""
 		}

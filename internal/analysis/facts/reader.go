@@ -58,17 +58,6 @@ func (r *reader) inWindow(w *pass.Chunk, t *wire.Type, read func(p int, start ti
 	})
 }
 
-// number reads a size, a count or a share. The JVM writes a negative one for "no limit" or "not known".
-func (r *reader) number(field value.Path, p int) (x float64, known bool) {
-	v := r.Get(field, p)
-	if v.Is(wire.Float) || v.Is(wire.Double) {
-		x = r.Float(v)
-	} else {
-		x = float64(r.Int(v))
-	}
-	return x, r.Available(v) && x >= 0 && x < 1<<62
-}
-
 func (r *reader) text(field value.Path, p int) string { return r.ShortText(r.Get(field, p)) }
 
 // mostNames bounds the maps whose keys are recorded text.

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
-	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/stats"
 	"github.com/jfrkit/jfrkit/internal/query/value"
@@ -51,17 +50,11 @@ type timings struct {
 	slowest stats.Longest[stretch]
 }
 
-func isRequest(t *wire.Type) bool {
-	family, _, _ := strings.Cut(t.Modern, ".")
-	return t.Event && t.Duration != nil && !slices.Contains([]string{"jdk", "jfrkit", "profiler", "datadog"}, family) &&
-		!strings.HasPrefix(t.Name, "com.oracle.jdk.")
-}
-
 func (r *reader) askForRequests(w *pass.Chunk) {
 	r.requests.awaited = nil
 	var reads map[int][]socketRead
 	for i, t := range w.Meta.Types {
-		if !isRequest(t) || w.Counts[i].Records == 0 {
+		if !course.IsOwn(t) || t.Duration == nil || w.Counts[i].Records == 0 {
 			continue
 		}
 		if reads == nil {

@@ -37,7 +37,7 @@ func (r *reader) askForSetup(w *pass.Chunk) {
 	limit := func(t *wire.Type, name string, into *int64) {
 		field := value.Compile(t, name)
 		r.always(w, t, func(p int) {
-			if x, known := r.number(field, p); known {
+			if x, known := r.Figure(field, p); known {
 				*into = int64(x)
 			}
 		})
@@ -76,7 +76,7 @@ func (r *reader) flags(t *wire.Type) func(int) {
 		}
 		if v := r.Get(setting, p); v.Is(wire.Bool) {
 			r.Flags[flag] = strconv.FormatBool(r.Bool(v))
-		} else if x, known := r.number(setting, p); known {
+		} else if x, known := r.Figure(setting, p); known {
 			r.Flags[flag] = strconv.FormatInt(int64(x), 10)
 		}
 	}

@@ -7,13 +7,15 @@ import (
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
 // Sites are some events, summed by where in the application they happened.
 type Sites struct {
-	Unit table.Unit // of the amounts; empty if they are counts
-	Rows []Site
+	Profile *profile.Kind // that they are of, if any
+	Unit    table.Unit    // of the amounts; empty if they are counts
+	Rows    []Site
 }
 
 // A Site is the events that agree in all of its texts.

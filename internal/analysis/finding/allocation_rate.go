@@ -3,6 +3,7 @@ package finding
 import (
 	"fmt"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
@@ -27,9 +28,10 @@ func findAllocationRate(j *jvm) *Finding {
 	}
 	f := &Finding{
 		Severity: warningIf(frequent || filling >= heavy), Blame: blame(j.Allocation, "bytes allocated"), Command: "top alloc" + bySite,
-		Summary: "The application allocates " + explain.Rate(rate) + around(", mostly ", mostly(j.Allocation), "") + ".",
-		Advice:  "Allocate less at these sites: reuse buffers and builders, size collections at once, and avoid boxing.",
-		cost:    filling,
+		Summary:  "The application allocates " + explain.Rate(rate) + around(", mostly ", mostly(j.Allocation), "") + ".",
+		Advice:   "Allocate less at these sites: reuse buffers and builders, size collections at once, and avoid boxing.",
+		Evidence: Evidence{Profile: profile.Alloc, Track: course.Allocation},
+		cost:     filling,
 	}
 	if len(j.Allocation.Rows) == 0 {
 		f.Command, f.Advice = "view thread-allocation", "Allocate less. No allocation was sampled; to see the code, record with -XX:StartFlightRecording:settings=profile"

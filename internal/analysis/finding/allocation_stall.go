@@ -3,6 +3,7 @@ package finding
 import (
 	"fmt"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
@@ -23,8 +24,9 @@ func findStalls(j *jvm) *Finding {
 		Severity: warningIf(j.stallsHurt()), Blame: blame(j.Stalls, "time stalled"), Command: "top ZAllocationStall" + bySite,
 		Summary: fmt.Sprintf("In %s of up to %s, which no pause shows, threads waited for ZGC to free memory for %s.",
 			display.Count(l.Count, "allocation stall"), display.Duration(l.Longest), j.waited(l.Total)),
-		Advice: j.Overview.Stalls.Advice,
-		cost:   j.waitingShare(l.Total),
+		Advice:   j.Overview.Stalls.Advice,
+		Evidence: Evidence{Stall: l.LongestAt, Track: course.Heap},
+		cost:     j.waitingShare(l.Total),
 	}
 }
 

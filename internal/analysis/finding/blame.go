@@ -1,8 +1,12 @@
 package finding
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
@@ -11,6 +15,8 @@ type Blame struct {
 	SitesBy string     `json:"sitesBy,omitempty"` // what their amounts measure, such as "time waited"
 	Unit    table.Unit `json:"unit,omitempty"`    // of those; empty for a count
 	Sites   []Site     `json:"sites"`             // heaviest first
+
+	Profile *profile.Kind `json:"-"` // in which the sites can be seen, if any
 }
 
 // A Site is a method of the application. Its line, caller and detail are those of its heaviest part.
@@ -22,6 +28,33 @@ type Site struct {
 	Count  int64   `json:"count"`
 	Amount int64   `json:"amount"`
 	Share  float64 `json:"share"`
+}
+
+// MainSites returns the sites that are worth a line: the first and, for a warning, up to two more that have a twentieth.
+func (f *Finding) MainSites() []Site {
+	const leastShare = 0.05
+	n := 1
+	if f.Severity == Warning {
+		n = 3
+	}
+	sites := f.Sites[:min(n, len(f.Sites))]
+	if i := slices.IndexFunc(sites, func(s Site) bool { return s.Share < leastShare }); i >= 0 {
+		return sites[:max(i, 1)]
+	}
+	return sites
+}
+
+// Weight gives a site's share and amount: "98% (1.1 GiB)".
+func (b *Blame) Weight(s Site) string {
+	return display.Percent(s.Share) + " (" + Amount(float64(s.Amount), b.Unit) + ")"
+}
+
+// Place gives a site's method and line.
+func (s Site) Place() string {
+	if s.Line == 0 {
+		return s.Method
+	}
+	return fmt.Sprintf("%s:%d", s.Method, s.Line)
 }
 
 // blame returns the methods with at least a hundredth of the total. It names none if
@@ -37,7 +70,7 @@ func blame(sites facts.Sites, by string) (b Blame) {
 			b.Sites = append(b.Sites, Site{s.Method, s.Line, s.Caller, s.Detail, s.Count, s.Amount, share})
 		}
 	}
-	b.SitesBy, b.Unit = by, sites.Unit
+	b.SitesBy, b.Unit, b.Profile = by, sites.Unit, sites.Profile
 	return b
 }
 

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 )
@@ -11,7 +12,8 @@ func findCodeCache(j *jvm) *Finding {
 	const meanwhile = " While it is, nothing is compiled, and new code runs in the interpreter, some ten to fifty times as slowly."
 	f := &Finding{
 		Severity: Warning, Command: "view CodeCacheStatistics", precedes: []*check{deoptimization},
-		Advice: "Raise " + explain.SizeOption("-XX:ReservedCodeCacheSize", j.Flag("ReservedCodeCacheSize")) + ".",
+		Evidence: Evidence{Track: course.CodeCacheFull},
+		Advice:   "Raise " + explain.SizeOption("-XX:ReservedCodeCacheSize", j.Flag("ReservedCodeCacheSize")) + ".",
 	}
 	t := &j.GC.ByTrigger[names.CodeCache]
 	// From JDK 20 on, a few such collections are how every JVM sweeps its code as it warms up.
@@ -29,6 +31,7 @@ func findCodeCache(j *jvm) *Finding {
 	if sweeps {
 		f.Summary += " It started " + j.collections(t)
 		f.cost, f.explains = max(f.cost, j.collectionCost(t)), j.accountsFor(t.Paused)
+		f.Evidence.Pause = t.Paused.LongestAt
 	}
 	return f
 }

@@ -5,14 +5,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/base/display"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
 var cpuStarved = &check{id: "cpu-starved", needs: []string{"jdk.CPULoad", "jdk.GCCPUTime", "jdk.ContainerCPUThrottling"}, run: findStarvation}
 
 func findStarvation(j *jvm) *Finding {
-	f := &Finding{Severity: Note, Command: "view cpu-load"}
+	f := &Finding{Severity: Note, Command: "view cpu-load", Evidence: Evidence{Track: course.CPU}}
 	var sentences, advice []string
 	add := func(costs bool, cost float64, sentence, next string) {
 		if costs {
@@ -29,7 +31,7 @@ func findStarvation(j *jvm) *Finding {
 		add(lost.Count > 1 && j.hurts(lost, needless) || lost.Longest >= longStop, j.share(lost.Total),
 			fmt.Sprintf("In %s the collector had work but no CPU, for %s.", display.Count(lost.Count, "GC pause"), j.took(lost)),
 			"Look outside the JVM: other processes, a CPU quota, swapping, or a process or virtual machine that was suspended.")
-		f.Command, f.explains = "gc", j.accountsFor(lost)
+		f.Command, f.explains, f.Evidence.Pause = "gc", j.accountsFor(lost), lost.LongestAt
 	}
 	stolen := lost.Total
 	if periods := j.Slices.Growth(); periods > 0 && j.ThrottledSlices.Growth()/periods >= needless {
@@ -41,6 +43,7 @@ func findStarvation(j *jvm) *Finding {
 				display.Percent(share), display.Duration(throttled), display.Duration(j.Slices.Span())),
 			"Raise the container's CPU limit, or run fewer threads at once.")
 		f.Command, stolen = "view container-cpu-throttling", max(stolen, throttled)
+		f.Evidence.Gauge = trackOf("throttled", "Time throttled so far", table.Nanoseconds, &j.ThrottledTime, 0)
 	}
 	const wantsCPU = 0.25 // of one CPU; a JVM that uses less mostly sleeps, and is run as soon as it wakes
 	if mostly, busy := crowded >= 0.5, j.inCPUs(j.CrowdedLoad.Mean()) >= wantsCPU; mostly || busy && crowded >= heavy {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 )
@@ -26,7 +27,8 @@ type JVM struct {
 	Checked   []string    `json:"checked"`
 	Unchecked []Unchecked `json:"unchecked"`
 
-	Lines []string `json:"-"` // the same in words
+	Lines []string     `json:"-"` // the same in words
+	Facts *facts.Facts `json:"-"`
 
 	judged bool // some check had events to go by
 }
@@ -40,7 +42,7 @@ type Unchecked struct {
 func (j *jvm) describe() *JVM {
 	about := &JVM{
 		Description: explain.Describe(j.JVM), Collector: j.JVM.Collector, MaxHeap: j.JVM.MaxHeap, Processors: j.JVM.Processors,
-		Start: j.Period.Start, Recorded: j.Recorded, Figures: make(map[string]float64), Checked: []string{}, Unchecked: []Unchecked{},
+		Facts: j.Facts, Start: j.Period.Start, Recorded: j.Recorded, Figures: make(map[string]float64), Checked: []string{}, Unchecked: []Unchecked{},
 	}
 	for _, f := range figures {
 		if value, known := f.read(j); known && j.Recorded > 0 {

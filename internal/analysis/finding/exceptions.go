@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
 )
 
 var exceptions = &check{id: "exceptions", needs: []string{"jdk.ExceptionStatistics", throwEvent, "datadog.ExceptionSample"}, run: findExceptions}
@@ -30,14 +31,16 @@ func findExceptions(j *jvm) *Finding {
 	}
 	f := &Finding{
 		Severity: warningIf(share >= needless), Command: "top exceptions" + bySite + ",class",
-		Summary: fmt.Sprintf("The application makes %s exceptions a second, which takes %s.", whole(rate), ofOneCPU(rate*throwCost.Seconds())),
-		Advice:  "See whether they are failures. If they are expected, test for the case instead, or make the exception without a stack trace.",
-		cost:    share, precedes: []*check{allocationRate},
+		Summary:  fmt.Sprintf("The application makes %s exceptions a second, which takes %s.", whole(rate), ofOneCPU(rate*throwCost.Seconds())),
+		Advice:   "See whether they are failures. If they are expected, test for the case instead, or make the exception without a stack trace.",
+		Evidence: Evidence{Gauge: trackOf("exceptions", "Exceptions so far", "", &j.Throwables, 0)},
+		cost:     share, precedes: []*check{allocationRate},
 	}
 	// The JDK's settings may record only errors, which say nothing about the rest.
 	if j.Types.HasEvents(throwEvent, "datadog.ExceptionSample") && float64(j.Exceptions.Total()) >= count/100 {
 		f.Summary += around(" They are ", mostly(j.Exceptions), ".")
 		f.Blame = blame(j.Exceptions, "exceptions")
+		f.Evidence.Profile = profile.Exceptions
 		return f
 	}
 	f.Blame = firstOf(blame(throwers(j.Allocation), "bytes allocated for exceptions"), blame(throwers(j.CPU), "CPU time in making exceptions"))

@@ -32,6 +32,8 @@ type Finding struct {
 	Command string `json:"command"` // that shows more; a check gives only the words after "jfrdump"
 	JVM     int    `json:"jvm"`     // an index into [Report.JVMs]
 
+	Evidence Evidence `json:"-"`
+
 	cost     float64         // roughly the share of its time that the application loses; it only orders the findings
 	during   timeline.Period // unless zero, the time that the command should show
 	explains []*check        // their findings become its symptoms, or come after it if it is only a note

@@ -20,10 +20,11 @@ func findLocker(j *jvm) *Finding {
 	}
 	f := &Finding{
 		Severity: warningIf(j.stopsHurt(j.Locked, needless)), Command: "top NativeMethodSample --by method,site,line",
-		Summary: fmt.Sprintf("%s of %s had to wait for native code to let go of an array.", whole(float64(t.Collections)), display.Count(all, "collection")),
-		Blame:   blame(j.NativeCPU.Doing(facts.Compressing), "samples in native compression"),
-		Advice:  explain.CauseAdvice(names.LockerGC, j.JVM, ""),
-		cost:    max(j.share(j.Locked.Total), float64(t.Collections)/float64(max(all, 1))),
+		Summary:  fmt.Sprintf("%s of %s had to wait for native code to let go of an array.", whole(float64(t.Collections)), display.Count(all, "collection")),
+		Blame:    blame(j.NativeCPU.Doing(facts.Compressing), "samples in native compression"),
+		Advice:   explain.CauseAdvice(names.LockerGC, j.JVM, ""),
+		Evidence: Evidence{Pause: t.Paused.LongestAt},
+		cost:     max(j.share(j.Locked.Total), float64(t.Collections)/float64(max(all, 1))),
 	}
 	if j.Locked.Count > 0 {
 		f.Summary += " Threads that needed memory were held up for as much as " + j.took(j.Locked) + "."

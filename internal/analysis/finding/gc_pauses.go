@@ -32,7 +32,8 @@ func findPauses(j *jvm) *Finding {
 		Severity: warningIf(j.stopsHurt(all, heavy)), Advice: d.Worst.Advice, Command: fmt.Sprintf("gc --id %d", d.GCID),
 		Summary: fmt.Sprintf("%s took %s. The diagnosis of %s of that is %s.", display.Count(all.Count, "GC pause"), j.took(all),
 			display.Percent(float64(d.Total)/float64(all.Total)), reason),
-		cost: j.share(all.Total),
+		Evidence: Evidence{Pause: d.LongestAt},
+		cost:     j.share(all.Total),
 	}
 	f.Summary += fmt.Sprintf(" The longest such is GC(%d). %s", d.GCID, d.Worst.Sentence)
 	const often = 5 // pauses a second; a young generation with room needs about one

@@ -3,6 +3,7 @@ package finding
 import (
 	"fmt"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/heap"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
@@ -29,6 +30,7 @@ func findSmallHeap(j *jvm) *Finding {
 		Summary:  fmt.Sprintf("Old collections leave %s%s in use, and %s holds %s.", about, display.Size(live.Bytes), room, display.Size(heap.MaxOld(j.JVM))),
 		Advice:   fmt.Sprintf("Raise %s towards %s, or keep less alive.", j.maxHeapOption(), size(ample*float64(live.Bytes))),
 		Blame:    firstOf(blame(j.Stalls, "time stalled"), blameOld(j.OldObjects)),
+		Evidence: Evidence{Track: course.Heap, Pause: j.GC.Forced.LongestAt},
 		cost:     j.share(j.GC.Paused.Total) + j.cycleShare()/j.cpus(),
 		explains: []*check{gcPauses, allocationStall, prematurePromotion}, precedes: []*check{outOfMemory, humongous, allocationRate},
 	}

@@ -3,6 +3,7 @@ package finding
 import (
 	"fmt"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/profile"
@@ -30,7 +31,8 @@ func findHotMethod(j *jvm) *Finding {
 		Severity: Note, Blame: b, Command: "top cpu --by site,line,method",
 		Summary: fmt.Sprintf("%s has %s of %s, which is %s%s.", top.Method, whole(float64(top.Count)), display.Count(all.Count, "CPU sample"),
 			ofOneCPU(busy), around(", spent in its calls of ", mostly(within), "")),
-		Advice: "If the program should be faster or cheaper, start here.",
-		cost:   min(busy/j.busyCPUs(), 1) * heavy, // work is no loss, so it yields to notes about one
+		Advice:   "If the program should be faster or cheaper, start here.",
+		Evidence: Evidence{Track: course.CPU},
+		cost:     min(busy/j.busyCPUs(), 1) * heavy, // work is no loss, so it yields to notes about one
 	}
 }

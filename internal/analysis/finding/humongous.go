@@ -7,6 +7,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
 )
 
 var humongous = &check{
@@ -35,8 +36,9 @@ func findHumongous(j *jvm) *Finding {
 	}
 	f := &Finding{
 		Severity: warningIf(prevails && j.collectionsHurt(t)), Advice: t.Advice, Command: "top alloc --by site,line,class",
-		Summary: "Very large objects started " + j.collections(t),
-		cost:    j.collectionCost(t), explains: j.accountsFor(t.Paused),
+		Summary:  "Very large objects started " + j.collections(t),
+		Evidence: Evidence{Pause: t.Paused.LongestAt, Profile: profile.Alloc},
+		cost:     j.collectionCost(t), explains: j.accountsFor(t.Paused),
 	}
 	// A sample does not have its object's size, but weighs at least that. Those of small objects are sometimes light.
 	region, _ := j.collectorFlag("G1HeapRegionSize")

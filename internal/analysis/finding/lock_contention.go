@@ -19,7 +19,8 @@ func findContention(j *jvm) *Finding {
 		Blame: blame(waits, "time waited"), Command: "top lock" + bySite + ",class",
 		Summary: fmt.Sprintf("Threads waited for locks for %s, in %s%s.", j.waited(waits.Time()), display.Count(waits.Sum().Count, "wait"),
 			around(" on ", mostly(waits), "")),
-		Advice: "Hold the lock for less long, above all not across I/O or sleep, or split it. The sites are those that wait; what holds it may be other code.",
+		Evidence: Evidence{Profile: profile.Lock},
+		Advice:   "Hold the lock for less long, above all not across I/O or sleep, or split it. The sites are those that wait; what holds it may be other code.",
 	}
 	j.judgeWaits(f, waits.Time())
 	return f

@@ -3,9 +3,11 @@ package finding
 import (
 	"fmt"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
 var lowMemory = &check{id: "low-memory", needs: []string{"jdk.PhysicalMemory", "jdk.ContainerConfiguration"}, run: findLowMemory}
@@ -26,7 +28,8 @@ func findLowMemory(j *jvm) *Finding {
 	}
 	f := &Finding{
 		Severity: Note, Command: "view system-information", cost: reducible,
-		Advice: "Give it more memory, or lower " + j.maxHeapOption() + " so that a quarter is left for what lies outside the heap.",
+		Evidence: Evidence{Track: course.Heap, Gauge: j.residentGauge()},
+		Advice:   "Give it more memory, or lower " + j.maxHeapOption() + " so that a quarter is left for what lies outside the heap.",
 	}
 	if limit == j.ContainerLimit {
 		f.Command = "view container-memory-usage"
@@ -42,6 +45,7 @@ func findLowMemory(j *jvm) *Finding {
 			f.Summary += " Pauses did stand still for " + j.took(j.GC.Starved) + "."
 		}
 		f.Advice = "Free memory on the host, or keep this process from being swapped."
+		f.Evidence = Evidence{Pause: j.GC.Starved.LongestAt, Gauge: trackOf("swap", "Free swap space", table.Bytes, &j.FreeSwap, 0)}
 	case j.JVM.MaxHeap >= limit:
 		f.Severity = warningIf(taken >= float64(limit)/2) // a heap that has come so far is not kept small by the collector
 		f.Summary = fmt.Sprintf("The heap may grow to %s, but %s is %s. The process would be swapped or killed before the heap is full.",

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/heap"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/internal/query/series"
 )
 
@@ -31,6 +33,7 @@ func findLeak(j *jvm) *Finding {
 		Severity: Warning, Summary: "What collections leave in the heap grew " + grew(r) + ".",
 		Blame: firstOf(blameOld(kept), j.makersOf(kept)), Command: "top live --by class,site,line",
 		Advice:   "Find what holds these objects, and remove them or limit their number. If it is a cache that has yet to fill, record for longer.",
+		Evidence: Evidence{Track: course.Heap, Profile: profile.Live},
 		cost:     1,
 		explains: []*check{heapTooSmall}, precedes: []*check{outOfMemory, lowMemory, gcPauses, allocationStall, prematurePromotion, allocationRate, humongous},
 	}
@@ -183,6 +186,7 @@ func (j *jvm) unprovenRise() *Finding {
 		Severity: Note, Command: "gc", Blame: blameOld(j.keptDuring(r)), cost: r.Growth() / float64(j.JVM.MaxHeap),
 		Summary: fmt.Sprintf("The heap after collections grew %s. That may be a leak or mere garbage: %s which.", grew(r), unseen) +
 			around(" The sampled old objects are still held, by ", holder(j.keptDuring(r)), "."),
-		Advice: "Record until there have been four old collections, or force them at intervals with jcmd PID GC.run.",
+		Evidence: Evidence{Track: course.Heap, Profile: profile.Live},
+		Advice:   "Record until there have been four old collections, or force them at intervals with jcmd PID GC.run.",
 	}
 }

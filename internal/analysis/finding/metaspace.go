@@ -44,7 +44,8 @@ func findMetaspace(j *jvm) *Finding {
 		Advice: "Reuse the classes or their loaders instead of making new ones, and let go of those that are not needed.",
 		Blame: firstOf(blame(j.DefinedClasses, "classes defined"), blame(j.NeededMetaspace, "times that metaspace had no room"),
 			blame(j.Allocation.Doing(facts.DefiningClass), "bytes allocated in defining classes")),
-		cost: j.collectionCost(t) + defining/j.busyCPUs(), explains: j.accountsFor(t.Paused), precedes: []*check{outOfMemory, nativeMemory, memoryLeak},
+		Evidence: Evidence{Pause: t.Paused.LongestAt, Gauge: trackOf("classes", "Classes alive", "", &j.Classes, 0)},
+		cost:     j.collectionCost(t) + defining/j.busyCPUs(), explains: j.accountsFor(t.Paused), precedes: []*check{outOfMemory, nativeMemory, memoryLeak},
 	}
 	var sentences []string
 	if t.Collections > 0 {

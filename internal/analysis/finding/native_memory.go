@@ -9,6 +9,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/series"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
 var nativeMemory = &check{
@@ -24,8 +25,9 @@ func (j *jvm) directBuffers() *Finding {
 	used, limit := &j.DirectBuffers, j.DirectBufferLimit
 	f := &Finding{
 		Command: "view DirectBufferStatistics", Blame: blame(j.Allocation.Doing(facts.AllocatingBuffer), "samples of allocating them"),
-		Advice: "Reuse the buffers. One is freed only once a collection finds it unreachable, so look for what keeps them, or raise -XX:MaxDirectMemorySize.",
-		cost:   heavy, precedes: []*check{outOfMemory, lowMemory, systemGC},
+		Advice:   "Reuse the buffers. One is freed only once a collection finds it unreachable, so look for what keeps them, or raise -XX:MaxDirectMemorySize.",
+		Evidence: Evidence{Gauge: trackOf("direct", "Direct buffers", table.Bytes, used, limit)},
+		cost:     heavy, precedes: []*check{outOfMemory, lowMemory, systemGC},
 	}
 	r, rises := series.KeepsRising(used.Points())
 	switch {
@@ -59,6 +61,7 @@ func (j *jvm) trackedMemory() *Finding {
 	}
 	f := j.nativeRise(`Native memory for "`+purpose+`" grew `+grew(most)+".", most)
 	f.Command = "view native-memory-committed"
+	f.Evidence.Gauge = trackOf("native", "Native memory: "+purpose, table.Bytes, j.Native[purpose], 0)
 	f.Advice = `See which code of the JVM takes it with -XX:NativeMemoryTracking=detail and jcmd PID VM.native_memory. "Other" is mostly direct buffers and Unsafe.`
 	return f
 }
@@ -80,7 +83,7 @@ func (j *jvm) residentMemory() *Finding {
 		return nil
 	}
 	f := j.nativeRise("The process grew "+grew(r)+", of which at least "+size(outside)+" is outside the heap.", r)
-	f.Command = "view ResidentSetSize"
+	f.Command, f.Evidence.Gauge = "view ResidentSetSize", j.residentGauge()
 	f.Advice = "Look for streams of java.util.zip or native handles that are not closed, for Unsafe, and for mapped files, which count too but are harmless. " +
 		"Record with -XX:NativeMemoryTracking=summary to see the JVM's own part."
 	return f

@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -15,14 +18,16 @@ var outOfMemory = &check{id: "out-of-memory", needs: append([]string{"jdk.Shutdo
 func findOutOfMemory(j *jvm) *Finding {
 	f := &Finding{
 		Severity: Warning, Command: "gc", cost: 1,
-		Advice: "Raise " + j.maxHeapOption() + ", or hold less at once. -XX:+HeapDumpOnOutOfMemoryError shows what filled the heap.",
-		Blame:  blame(j.NeededGC, "bytes that needed a collection"),
+		Advice:   "Raise " + j.maxHeapOption() + ", or hold less at once. -XX:+HeapDumpOnOutOfMemoryError shows what filled the heap.",
+		Evidence: Evidence{Track: course.Heap, Pause: j.GC.Forced.LongestAt},
+		Blame:    blame(j.NeededGC, "bytes that needed a collection"),
 	}
 	tries := &j.GC.LastResorts
 	switch {
 	case len(j.OutOfMetaspace.Rows) > 0:
 		f.Summary = "Metaspace had no room for a class " + times(j.OutOfMetaspace.Total()) + ", for which the JVM throws an OutOfMemoryError."
 		f.Blame, f.Command = blame(j.OutOfMetaspace, "failures"), "top MetaspaceOOM"+bySite
+		f.Evidence = Evidence{Gauge: trackOf("metaspace", "Metaspace", table.Bytes, &j.Metaspace, j.Flag("MaxMetaspaceSize"))}
 		f.Advice = "Raise -XX:MaxMetaspaceSize or -XX:CompressedClassSpaceSize, or load fewer classes."
 		return f
 	case !j.OutOfMemory.IsZero():
@@ -46,6 +51,7 @@ func findOutOfMemory(j *jvm) *Finding {
 	}
 	if f.Sites == nil && tries.Count > 0 && len(j.Allocation.Rows) > 0 {
 		f.Command, f.during = "top alloc"+bySite, timeline.Period{Start: j.Period.Start, End: tries.First.At}
+		f.Evidence.Profile = profile.Alloc
 		for _, p := range j.GC.After.Points() {
 			if p.At.Before(tries.First.At) && p.Value < tries.First.Value/2 {
 				f.during.Start = p.At // from when the heap was last half empty
@@ -61,7 +67,7 @@ func madeErrors(j *jvm) *Finding {
 	made := j.Exceptions.Where(func(s facts.Site) bool {
 		return s.Detail == "java.lang.OutOfMemoryError" && !strings.Contains(s.Role, ".<clinit>")
 	})
-	f := &Finding{Command: "top exceptions --by class,message,site", cost: 1}
+	f := &Finding{Command: "top exceptions --by class,message,site", Evidence: Evidence{Profile: profile.Exceptions}, cost: 1}
 	switch thrown := made.Where(madeByJDK); {
 	case thrown.Total() > 0:
 		f.Severity, f.Blame, f.Advice = Warning, blame(thrown, "errors"), "See in the message which limit it was."

@@ -25,8 +25,9 @@ func findPins(j *jvm) *Finding {
 		Summary: fmt.Sprintf("Virtual threads kept their carriers while they waited, %s and for %s in all. That is %s of what %s can run.%s",
 			times(j.Pins.Sum().Count), display.Duration(pinned), display.Percent(min(share, 1)), display.Count(int(j.cpus()), "carrier"),
 			around(" The reason is ", mostly(j.Pins), ".")),
-		Advice: "Wait outside native frames and class initializers.",
-		cost:   min(share, 1), precedes: []*check{lockContention, slowIO},
+		Advice:   "Wait outside native frames and class initializers.",
+		Evidence: Evidence{Profile: profile.Pinned},
+		cost:     min(share, 1), precedes: []*check{lockContention, slowIO},
 	}
 	if explain.JDK(j.JVM) < freedMonitors {
 		f.Advice = "Replace synchronized around the wait with a ReentrantLock, or move to JDK 24 or later, where it does not pin."

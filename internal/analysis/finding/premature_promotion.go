@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jfrkit/jfrkit/internal/analysis/course"
 	"github.com/jfrkit/jfrkit/internal/analysis/facts"
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
@@ -30,8 +31,9 @@ func findPromotion(j *jvm) *Finding {
 		Severity: warningIf(j.hurts(routine, reducible)), Command: "top alloc" + bySite,
 		Summary: fmt.Sprintf("%s, or %s of all allocation, is copied to the old generation and dies there: %s was promoted, and at most %s is left.",
 			explain.Rate(h.Promotion.PerSecond()), display.Percent(j.promotedShare()), display.Size(h.Promotion.Bytes), display.Size(h.Live.Bytes)),
-		Advice: "Keep these objects for less long, or give the young generation room for them to die in",
-		cost:   j.share(routine.Total), explains: j.accountsFor(routine), precedes: []*check{allocationRate},
+		Advice:   "Keep these objects for less long, or give the young generation room for them to die in",
+		Evidence: Evidence{Track: course.Heap, Pause: routine.LongestAt},
+		cost:     j.share(routine.Total), explains: j.accountsFor(routine), precedes: []*check{allocationRate},
 	}
 	if young := j.JVM.MaxYoung; young > 0 && j.limitsYoung() {
 		f.Advice += ": raise -Xmn (now " + display.Size(young) + "), and -Xmx with it."

@@ -91,6 +91,12 @@ func (s *Scope) command(f *Finding, window filter.Window) string {
 	if to := window.To.String(); to != "" && name != "scrub" {
 		line = append(line, "--to", to)
 	}
+	return strings.Join(append(line, s.Tail(name)), " ")
+}
+
+// Tail returns the words that end a line with the named command: those after its window.
+func (s *Scope) Tail(name string) string {
+	var line []string
 	if s.App != nil && name == "top" {
 		line = append(line, "--app", quoted(strings.Join(s.App, ",")))
 	}

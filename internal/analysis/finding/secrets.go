@@ -21,6 +21,9 @@ func findSecrets(j *jvm) *Finding {
 	if names == nil {
 		return nil
 	}
+	if j.Secrets[0].Name == "" {
+		names = []string{display.Count(len(j.Secrets), "setting") + ", which jfrdump analyze names in a terminal"}
+	}
 	return &Finding{
 		Severity: Note, Command: "scrub --secrets",
 		Summary: "The recording holds what look like credentials, in " + display.Enumerate(names) + ".",

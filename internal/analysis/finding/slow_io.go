@@ -19,7 +19,7 @@ func findSlowIO(j *jvm) *Finding {
 	isSure := func(s facts.Site) bool { return s.Awaited || s.Role == facts.Calling && brief(s) }
 	describe := func(subject string, waits facts.Sites) *Finding {
 		return &Finding{
-			Severity: Note, Blame: blame(waits, "time waited"), Command: "top io --by site,line,eventType",
+			Severity: Note, Blame: blame(waits, "time waited"), Command: "top io --by site,line,eventType", Evidence: Evidence{Profile: profile.IO},
 			Summary: fmt.Sprintf("%s for %s, in %s%s.", subject, j.waited(waits.Time()), display.Count(waits.Sum().Count, "call"), around(" on ", mostly(waits), "")),
 		}
 	}

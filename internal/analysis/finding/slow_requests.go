@@ -17,6 +17,7 @@ func findSlowRequests(j *jvm) *Finding {
 		noticed   = 100 * time.Millisecond // a delay that a person feels
 	)
 	f := &Finding{Severity: Note, Command: "top " + quoted(j.Requests[0].Type) + " --every " + j.interval().String()}
+	f.Evidence.Track = j.Requests[0].Type
 	f.Advice = "If that is too slow, look at what the threads did or waited for: the JVM's stops explain less than half."
 	var sentences []string
 	for _, r := range j.Requests[:min(len(j.Requests), mostTypes)] {

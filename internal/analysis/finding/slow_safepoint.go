@@ -22,6 +22,7 @@ func findSlowSafepoints(j *jvm) *Finding {
 		Severity: warningIf(j.stopsHurt(s.Loss, needless)), Advice: advice, Command: "gc",
 		Summary: fmt.Sprintf("The application stood still for %s, while the JVM waited for its last thread to stop. That took over %s at %s, and no GC pause shows it.",
 			j.took(s.Loss), display.Duration(facts.SlowSafepoint), display.Count(s.Count, "safepoint")),
-		cost: j.share(s.Total),
+		Evidence: Evidence{Stop: s.LongestAt},
+		cost:     j.share(s.Total),
 	}
 }

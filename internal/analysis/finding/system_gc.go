@@ -24,6 +24,7 @@ func findSystemGC(j *jvm) *Finding {
 		habit = 5 // before JDK 23 it makes two collections of each
 	}
 	f.Severity = warningIf(j.collectionsHurt(t) && t.Collections >= habit || t.Paused.Longest >= longStop)
+	f.Evidence.Pause = t.Paused.LongestAt
 	f.Advice, f.cost, f.explains = t.Advice, j.collectionCost(t), j.accountsFor(t.Paused)
 	return f
 }

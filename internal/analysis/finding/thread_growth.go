@@ -16,6 +16,7 @@ func findThreadGrowth(j *jvm) *Finding {
 		startCost   = 100 * time.Microsecond
 	)
 	f := &Finding{Blame: blame(j.ThreadStarts, "threads started"), Command: "top ThreadStart" + bySite}
+	f.Evidence.Gauge = trackOf("threads", "Threads alive", "", &j.Threads, 0)
 	r, rises := series.KeepsRising(j.Threads.Points())
 	starting := j.StartedThreads.Rate() * startCost.Seconds() / j.busyCPUs()
 	switch {
@@ -31,6 +32,7 @@ func findThreadGrowth(j *jvm) *Finding {
 		f.Severity, f.cost = warningIf(starting >= reducible), starting
 		f.Summary = fmt.Sprintf("The application starts %s threads a second, which takes %s.", whole(j.StartedThreads.Rate()), ofOneCPU(starting*j.busyCPUs()))
 		f.Advice = "Reuse threads in a pool, or use virtual threads."
+		f.Evidence.Gauge = trackOf("started", "Threads started so far", "", &j.StartedThreads, 0)
 	default:
 		return nil
 	}

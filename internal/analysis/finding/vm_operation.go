@@ -23,7 +23,8 @@ func findOperations(j *jvm) *Finding {
 		Severity: warningIf(s.Count > 1 && j.hurts(s.Loss, needless) || s.Longest >= longStop), Advice: advice, Command: "view vm-operations",
 		Summary: fmt.Sprintf("The VM operation %s stopped the application %s, for %s.", name, times(s.Count), j.took(s.Loss)) +
 			around(` The longest was for the thread "`, s.Worst.Thread, `".`),
-		cost: j.share(s.Total),
+		Evidence: Evidence{Stop: s.LongestAt},
+		cost:     j.share(s.Total),
 	}
 	if names.ReadsStacks(name) {
 		f.Blame = blame(j.Allocation.Doing(facts.ReadingStacks), "bytes allocated in reading stacks")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // Damage is a part of the input that cannot be read as it stands.
@@ -18,6 +19,13 @@ var ErrUnfinished = errors.New("unfinished: the JVM was killed or is still writi
 
 // ErrUndeclared marks records of types that their chunk does not declare. They are legal, and no reader can decode them.
 var ErrUndeclared = errors.New("skipped records of a type that the metadata does not declare")
+
+// LostEvents reports whether a part of what was written to the chunk cannot be read.
+func (c *Chunk) LostEvents() bool {
+	return slices.ContainsFunc(c.Damage, func(d Damage) bool {
+		return !errors.Is(d.Err, ErrUnfinished) && !errors.Is(d.Err, ErrUndeclared)
+	})
+}
 
 // errNotRecording marks a stream without any chunk.
 var errNotRecording = errors.New("not a JFR recording: it seems to be binary data of another kind")

@@ -110,7 +110,7 @@ func cause(k *timeline.KindChange) string {
 		}
 		text += fmt.Sprintf(" %s (%s a pause)", quoted(outer), display.SignedDuration(outer.Effect))
 		if inner != outer {
-			text += fmt.Sprintf(", mostly %s (%s)", quoted(inner), display.SignedDuration(inner.Effect))
+			text += partOfCause(inner, outer)
 			// A step that scans also copies the objects that it finds. Such a step is second in
 			// the chain of causes: after the total of scanning and copying, before any group of roots.
 			if step := names.StepOf(k.Phases[k.Cause[1]].Name); step.Copies() && step != names.Copy {
@@ -126,6 +126,18 @@ func cause(k *timeline.KindChange) string {
 		text += fmt.Sprintf(" The most common diagnosis went from %s to %s.", was, is)
 	}
 	return text
+}
+
+// partOfCause names the nested phase that has most of a change. It can have more than all, if the rest moved the other way.
+func partOfCause(inner, outer *timeline.PhaseChange) string {
+	effect := display.SignedDuration(inner.Effect)
+	switch {
+	case effect == display.SignedDuration(outer.Effect):
+		return ", all of it in " + quoted(inner)
+	case inner.Effect.Abs() < outer.Effect.Abs():
+		return fmt.Sprintf(", mostly %s (%s)", quoted(inner), effect)
+	}
+	return fmt.Sprintf(", all of it in %s (%s, of which the other parts offset %s)", quoted(inner), effect, display.Duration((inner.Effect - outer.Effect).Abs()))
 }
 
 // waiting returns the main round's Termination, in which idle workers wait for the others,

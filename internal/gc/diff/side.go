@@ -17,7 +17,7 @@ import (
 // An Input is what one file adds to a comparison.
 type Input struct {
 	Name    string
-	Damaged bool // some of it could not be read
+	Damage  explain.DamageLog // to which the caller reports what the reader finds
 	JVMs    []*timeline.JVM
 	Profile timeline.Profile
 
@@ -39,6 +39,10 @@ func (in *Input) Read(recording pass.Source) (err error) {
 	var heaps heap.Tally
 	in.stopped = make(map[string]time.Duration)
 	in.JVMs, err = assemble.Visitor{
+		Chunk: func(c *pass.Chunk, _ *timeline.JVM) error {
+			in.Damage.AddChunk(c)
+			return nil
+		},
 		Collection: func(c *timeline.Collection) error {
 			in.Profile.Add(c)
 			heaps.Add(c)
@@ -84,13 +88,35 @@ type Side struct {
 	Profiles   []*timeline.Profile
 	Allocation heap.Rate
 
+	Losses []Loss
+
 	inputs []*Input
+}
+
+// A Loss says what one file lacks.
+type Loss struct {
+	File      string
+	Damaged   bool // otherwise it is only unfinished
+	Sentences []string
+}
+
+// FileOf returns the name of the file that has a JVM.
+func (s *Side) FileOf(jvm *timeline.JVM) string {
+	for _, in := range s.inputs {
+		if slices.Contains(in.JVMs, jvm) {
+			return in.Name
+		}
+	}
+	return ""
 }
 
 // Add adds a file that has been read.
 func (s *Side) Add(in *Input) {
 	s.Files = append(s.Files, in.Name)
-	if in.Damaged {
+	if sentences := in.Damage.Sentences(); len(sentences) > 0 {
+		s.Losses = append(s.Losses, Loss{in.Name, in.Damage.Damaged(), sentences})
+	}
+	if in.Damage.Damaged() {
 		s.Damaged = append(s.Damaged, in.Name)
 	}
 	switch {

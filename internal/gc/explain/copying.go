@@ -38,8 +38,8 @@ func (v *Verdict) scanAndCopy(jvm setup, p *timeline.Pause) {
 	case v.Workers == 1:
 		v.Sentence = fmt.Sprintf("The only worker scanned and copied for %s.", display.PartOf(v.Work, p.Duration))
 	default:
-		v.Sentence = fmt.Sprintf("There was much to scan and copy: %s of work in a pause of %s, with on average %.1f of %d workers busy.",
-			display.Duration(v.Work), display.Duration(p.Duration), v.busyWorkers(), v.Workers)
+		v.Sentence = fmt.Sprintf("There was much to scan and copy: it took %s, in which on average %.1f of %d workers were busy (%s of work between them).",
+			display.PartOf(min(v.Evacuation, p.Duration), p.Duration), v.busyWorkers(), v.Workers, display.Duration(v.Work))
 	}
 	v.Sentence += survivors(p.Survivors)
 	switch s := p.Survivors; {

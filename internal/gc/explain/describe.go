@@ -45,3 +45,11 @@ func release(version string) string {
 // releasePattern finds the first parentheses after "JRE" that begin with a digit.
 // Vendors put their own name in parentheses too, before or after the version.
 var releasePattern = regexp.MustCompile(` JRE (?:\([^)]*\) )*?\((\d[^)]*)\)`)
+
+// EarlierFirst orders JVMs by when their recordings begin, which need not be their order in a joined file.
+func EarlierFirst(a, b *timeline.JVM) int {
+	if len(a.Recorded) == 0 || len(b.Recorded) == 0 {
+		return cmp.Compare(len(b.Recorded), len(a.Recorded))
+	}
+	return a.Recorded[0].Start.Compare(b.Recorded[0].Start)
+}

@@ -141,10 +141,15 @@ func StopPurpose(s *timeline.Stop) string {
 	return fmt.Sprintf("GC(%d) (%s)", s.GCID, s.Cause)
 }
 
+// OutlastsPauses reports whether the application stood still for clearly longer than the GC pauses in a stop.
+func OutlastsPauses(s *timeline.Stop) bool {
+	return s.Duration-s.Paused >= max(s.Paused/10, time.Millisecond)
+}
+
 // StopAround describes the stop that a pause lies in, if the application stood still for clearly longer than the pause.
 func StopAround(p *timeline.Pause, stops []*timeline.Stop) (sentence, advice string) {
 	for _, s := range stops {
-		if pauses.LiesIn(p, s) && s.Duration-s.Paused >= max(s.Paused/10, time.Millisecond) {
+		if pauses.LiesIn(p, s) && OutlastsPauses(s) {
 			sentence, advice = JudgeStop(s)
 			return "It is part of a stop of " + display.Duration(s.Duration) + ". " + sentence, advice
 		}
@@ -198,6 +203,15 @@ func (s setup) safepointAdvice() string {
 // IsRecorders reports whether the name of a stop's operation or thread shows that the flight recorder asked for it.
 func IsRecorders(s *timeline.Stop) bool {
 	return strings.HasPrefix(s.Operation, "JFR") || strings.HasPrefix(s.Thread, "JFR ")
+}
+
+// WithoutThread returns a copy of a stop that does not name the thread that asked for it, unless that is the recorder's.
+func WithoutThread(s *timeline.Stop) *timeline.Stop {
+	nameless := *s
+	if nameless.Thread = ""; strings.HasPrefix(s.Thread, "JFR ") {
+		nameless.Thread = "JFR recorder"
+	}
+	return &nameless
 }
 
 func (s setup) operationAdvice(stop *timeline.Stop) string {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -66,6 +67,14 @@ func Judge(c *timeline.Collection, p *timeline.Pause) Verdict {
 		v.Advice = fmt.Sprintf("Give the collector more room or more time: a larger %s, more %s, or less allocation.", jvm.maxHeapOption(), jvm.option("ConcGCThreads"))
 	}
 	return v
+}
+
+// NamedWorker returns the worker that the sentence speaks of, or -1. Not every culprit is worth a mention.
+func (v *Verdict) NamedWorker() int {
+	if v.Culprit.Worker < 0 || !strings.Contains(strings.ToLower(v.Sentence), "worker "+strconv.Itoa(v.Culprit.Worker)) {
+		return -1
+	}
+	return v.Culprit.Worker
 }
 
 // Label names a pause by its kind, or by its name if the kind is [timeline.Other].
@@ -154,7 +163,7 @@ func (v *Verdict) classUnloading(jvm setup, p *timeline.Pause) {
 }
 
 func (v *Verdict) evacuationFailure(c *timeline.Collection, p *timeline.Pause) {
-	v.Sentence = "Some live objects could not be moved, and their regions had to be repaired in place" + heapChange(c) + "."
+	v.Sentence = "Some live objects could not be moved, and their regions had to be repaired in place" + heapChange(c, p) + "."
 	if v.Workers > 0 {
 		v.Sentence += " Evacuation took " + display.PartOf(v.Evacuation, p.Duration) + "."
 	}
@@ -176,7 +185,7 @@ func (v *Verdict) evacuationFailure(c *timeline.Collection, p *timeline.Pause) {
 }
 
 func (v *Verdict) fullGC(c *timeline.Collection, p *timeline.Pause) {
-	v.Sentence = "The whole heap was collected in one pause of " + display.Duration(p.Duration) + v.longestStep() + heapChange(c) + "."
+	v.Sentence = "The whole heap was collected in one pause of " + display.Duration(p.Duration) + v.longestStep() + heapChange(c, p) + "."
 	v.Advice = CauseAdvice(c.Cause, c.JVM, c.Caller)
 	if !names.TriggerOf(c.Cause).NeedsHeap() && v.Advice != "" {
 		return
@@ -247,7 +256,7 @@ func (v *Verdict) longestStep() string {
 	}
 }
 
-func heapChange(c *timeline.Collection) string {
+func heapChange(c *timeline.Collection, p *timeline.Pause) string {
 	change := Heap(c)
 	switch {
 	case change == "":
@@ -255,5 +264,5 @@ func heapChange(c *timeline.Collection) string {
 	case c.JVM != nil && c.JVM.MaxHeap > 0:
 		change += " of at most " + display.Size(c.JVM.MaxHeap)
 	}
-	return "; the heap went from " + change
+	return "; the heap went from " + change + duringCycle(c, p)
 }

@@ -18,6 +18,7 @@ type Summary struct {
 	JVM                   *timeline.JVM
 	Recorded              time.Duration
 	Allocation, Promotion Rate
+	ByThreads             bool  // the Allocation is by the threads' own account, rather than by the growth of the heap
 	Used                  int64 // after the last collection; 0 if not recorded
 	Live                  LiveSet
 	LivePoints            []series.Point // what the old collections left, one after another
@@ -80,6 +81,9 @@ func IsNearlyFull(jvm *timeline.JVM, live int64) bool {
 
 // A Tally collects summaries from a stream of collections, in bounded memory. The zero value is ready to use.
 type Tally struct {
+	// Grew, unless nil, is told of each stretch between two collections in which the allocation was measured.
+	Grew func(jvm *timeline.JVM, since time.Time, growth Rate)
+
 	byJVM map[*timeline.JVM]*history
 }
 
@@ -115,7 +119,12 @@ func (t *Tally) Add(c *timeline.Collection) {
 	if after.at.Before(h.last.at) {
 		return
 	}
-	h.addGrowth(c)
+	if growth, measured := h.growthUntil(c); measured {
+		h.allocation.Add(growth)
+		if t.Grew != nil {
+			t.Grew(c.JVM, h.last.at, growth)
+		}
+	}
 	h.addPromotion(c, after.at)
 	h.live.add(after, collectsOld(c))
 	h.last, h.peak = after, max(h.peak, c.HeapBefore)
@@ -136,17 +145,17 @@ func (t *Tally) historyOf(jvm *timeline.JVM) *history {
 	return t.byJVM[jvm]
 }
 
-// addGrowth counts the growth since the last collection. The time of a concurrent
+// growthUntil returns the growth since the last collection. The time of a concurrent
 // one is left out, since it frees an unknown amount while the application allocates.
-func (h *history) addGrowth(c *timeline.Collection) {
+func (h *history) growthUntil(c *timeline.Collection) (growth Rate, measured bool) {
 	if c.HeapBefore < h.last.used || !recordedBetween(c.JVM, h.last.at, c.Start) {
-		return
+		return Rate{}, false
 	}
-	growth := Rate{c.HeapBefore - h.last.used, c.Start.Sub(h.last.at)}
+	growth = Rate{c.HeapBefore - h.last.used, c.Start.Sub(h.last.at)}
 	if _, scope := names.Collection(c.Name); scope != names.Concurrent {
 		growth.In = saturate.Add(growth.In, c.Duration)
 	}
-	h.allocation.Add(growth)
+	return growth, true
 }
 
 func (h *history) addPromotion(c *timeline.Collection, end time.Time) {
@@ -200,7 +209,7 @@ func (t *Tally) Summary(jvm *timeline.JVM, recorded time.Duration) Summary {
 	// Up to a full heap before the first collection, and another after the last, are no sign of that.
 	missesMost := h.byThreads.Bytes/2-h.peak > h.allocation.Bytes && h.byThreads.PerSecond()/2 > h.allocation.PerSecond()
 	if (inCycles || s.IsPartial()) && h.byThreads.In > s.Allocation.In || missesMost {
-		s.Allocation = Rate{max(h.byThreads.Bytes, h.allocation.Bytes), h.byThreads.In}
+		s.Allocation, s.ByThreads = Rate{max(h.byThreads.Bytes, h.allocation.Bytes), h.byThreads.In}, true
 	}
 	return s
 }

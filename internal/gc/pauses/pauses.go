@@ -2,6 +2,7 @@
 package pauses
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -53,6 +54,46 @@ func (v Visitor) Walk(recording pass.Source, w *filter.Window, others ...pass.Co
 		}
 	}
 	return all.Walk(recording, others...)
+}
+
+// And returns a visitor that passes everything to v, and then to other.
+func (v Visitor) And(other Visitor) Visitor {
+	return Visitor{
+		Pause: bothOfTwo(v.Pause, other.Pause), Chunk: bothOfTwo(v.Chunk, other.Chunk),
+		Stop: both(v.Stop, other.Stop), Stall: both(v.Stall, other.Stall),
+		Collection: bothPlain(v.Collection, other.Collection), Allocation: bothPlain(v.Allocation, other.Allocation),
+		BorrowsSpans: v.BorrowsSpans && other.BorrowsSpans,
+	}
+}
+
+func bothPlain[T any](first, second func(T)) func(T) {
+	if first == nil {
+		return second
+	} else if second == nil {
+		return first
+	}
+	return func(item T) {
+		first(item)
+		second(item)
+	}
+}
+
+func both[T any](first, second func(T) error) func(T) error {
+	if first == nil {
+		return second
+	} else if second == nil {
+		return first
+	}
+	return func(item T) error { return cmp.Or(first(item), second(item)) }
+}
+
+func bothOfTwo[A, B any](first, second func(A, B) error) func(A, B) error {
+	if first == nil {
+		return second
+	} else if second == nil {
+		return first
+	}
+	return func(a A, b B) error { return cmp.Or(first(a, b), second(a, b)) }
 }
 
 // only returns a function that passes the wanted items on to visit, or nil if that is nil.

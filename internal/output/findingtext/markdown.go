@@ -28,11 +28,11 @@ func WriteMarkdown(w io.Writer, r *finding.Report) error {
 			for _, symptom := range f.Symptoms {
 				fmt.Fprintf(&b, "\nHence: %s\n", escape(symptom.Summary))
 			}
-			for i, site := range shownSites(f) {
+			for i, site := range f.MainSites() {
 				if i == 0 {
 					fmt.Fprintf(&b, "\n| Code | Caller | By %s |\n|---|---|--:|\n", f.SitesBy)
 				}
-				fmt.Fprintf(&b, "| %s | %s | %s |\n", escape(place(site)), escape(site.Caller), escape(weight(f, site)))
+				fmt.Fprintf(&b, "| %s | %s | %s |\n", escape(site.Place()), escape(site.Caller), escape(f.Weight(site)))
 			}
 			fmt.Fprintf(&b, "\nNext: %s\n\n    %s\n", escape(f.Advice), display.Printable(f.Command))
 		}

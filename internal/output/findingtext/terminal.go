@@ -46,11 +46,11 @@ func addFinding(page *term.Page, f *finding.Finding) {
 		page.Paragraph("  Hence: ", s.Summary)
 	}
 	// Names and commands are to be copied, so they are neither cut nor broken.
-	for i, s := range shownSites(f) {
+	for i, s := range f.MainSites() {
 		if i == 0 {
 			page.Line("  Code, by " + f.SitesBy + ":")
 		}
-		line := "    " + weight(f, s) + "  " + place(s)
+		line := "    " + f.Weight(s) + "  " + s.Place()
 		if s.Caller != "" {
 			line += ", from " + s.Caller
 		}

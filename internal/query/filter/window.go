@@ -16,7 +16,7 @@ type Window struct{ From, To Moment }
 func Between(from, to time.Time) Window {
 	moment := func(t time.Time) (m Moment) {
 		if !t.IsZero() {
-			m = Moment{text: t.Format(time.RFC3339Nano), instant: t}
+			m = Moment{text: t.Format(time.RFC3339Nano), base: epoch, instant: t}
 		}
 		return m
 	}
@@ -29,7 +29,7 @@ func (w *Window) Empty() bool { return w.From.text == "" && w.To.text == "" }
 // Check refuses a window that ends before it begins.
 func (w *Window) Check() error {
 	var origin time.Time
-	if w.From.text != "" && w.To.text != "" && w.From.instant.IsZero() == w.To.instant.IsZero() && w.To.at(origin).Before(w.From.at(origin)) {
+	if w.From.text != "" && w.To.text != "" && w.From.base == w.To.base && w.To.at(origin).Before(w.From.at(origin)) {
 		return errors.New("--to " + w.To.text + " is before --from " + w.From.text)
 	}
 	return nil
@@ -92,32 +92,4 @@ func (w *Window) OverlapsEvent(c *wire.Chunk, e wire.Event) bool {
 	}
 	start, d := value.When(c, e.Type, e.Body)
 	return w.Overlaps(time.Unix(0, c.Origin), start, d)
-}
-
-// A Moment is an offset into the recording, or a date and time.
-type Moment struct {
-	text    string
-	offset  time.Duration
-	instant time.Time
-}
-
-// Set parses a duration or an RFC 3339 time.
-func (m *Moment) Set(text string) error {
-	if offset, err := time.ParseDuration(text); err == nil && offset >= 0 {
-		*m = Moment{text: text, offset: offset}
-	} else if instant, err := time.Parse(time.RFC3339Nano, text); err == nil {
-		*m = Moment{text: text, instant: instant}
-	} else {
-		return errors.New("want a time into the recording, such as 90s or 2m30s, or a date with its zone, such as 2026-01-31T12:00:00Z")
-	}
-	return nil
-}
-
-func (m *Moment) String() string { return m.text }
-
-func (m *Moment) at(origin time.Time) time.Time {
-	if m.instant.IsZero() {
-		return origin.Add(m.offset)
-	}
-	return m.instant
 }

@@ -19,7 +19,7 @@ const allocationSample = "jdk.ObjectAllocationSample"
 func allocationWeight(c *chunk, e wire.Event) (int64, int64) {
 	weight := c.integer(e, "weight")
 	if c.firstSamples[e.Body] {
-		c.remarks.earlierBytes = c.remarks.earlierBytes.plus(Weight{1, max(weight, 0)})
+		c.remarks.earlierBytes = c.remarks.earlierBytes.Plus(Weight{1, max(weight, 0)})
 		return 1, 0
 	}
 	c.remarks.sampledBytes = saturate.Add(c.remarks.sampledBytes, max(weight, 0))

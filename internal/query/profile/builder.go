@@ -41,13 +41,13 @@ func (b *Builder) Profile() *Profile {
 	sums := make(map[sampleKey]Weight)
 	for _, sink := range sinks {
 		for key, w := range sink.samples {
-			sums[key] = sums[key].plus(w)
+			sums[key] = sums[key].Plus(w)
 		}
 	}
 	p.Samples = make([]Sample, 0, len(sums))
 	for _, key := range slices.SortedFunc(maps.Keys(sums), compareKeys) {
 		p.Samples = append(p.Samples, b.stacks.sample(key, sums[key]))
-		p.Total = p.Total.plus(sums[key])
+		p.Total = p.Total.Plus(sums[key])
 	}
 	return p
 }
@@ -80,7 +80,7 @@ func (s *stackSums) Add(r *value.Reader, events iter.Seq[Event]) error {
 		if err := cmp.Or(r.Expansion.Err(), s.stacks.err()); err != nil {
 			return r.EventError(e.Event, err)
 		}
-		s.samples[key] = s.samples[key].plus(e.Weight)
+		s.samples[key] = s.samples[key].Plus(e.Weight)
 	}
 	return nil
 }

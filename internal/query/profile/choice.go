@@ -43,7 +43,7 @@ type remarks struct {
 func (r *remarks) add(more remarks) {
 	r.guessed = r.guessed || more.guessed
 	r.estimated = r.estimated || more.estimated
-	r.earlierBytes = r.earlierBytes.plus(more.earlierBytes)
+	r.earlierBytes = r.earlierBytes.Plus(more.earlierBytes)
 	r.idleParks += more.idleParks
 	r.sampledBytes, r.heaviest = saturate.Add(r.sampledBytes, more.sampledBytes), max(r.heaviest, more.heaviest)
 }

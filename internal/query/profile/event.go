@@ -16,7 +16,7 @@ type Event struct {
 	// The weight is spread evenly from Start to End, in nanoseconds since 1970. For most samples the two are equal.
 	Start, End int64
 
-	batch bool // the count is spread too, as the event stands for many samples
+	Batch bool // the count is spread too, as the event stands for many samples
 }
 
 // Within returns the part of e that lies from one time up to another, which it must touch.
@@ -29,7 +29,7 @@ func (e Event) Within(from, to int64) Event {
 	// Each end is rounded alone, so that the parts of an event add up to the whole.
 	before := func(t int64) (w Weight) {
 		fraction := float64(uint64(t-e.Start)) / float64(uint64(e.End-e.Start))
-		if e.batch {
+		if e.Batch {
 			w.Count = int64(math.Ceil(fraction * float64(e.Count)))
 			fraction = float64(w.Count) / float64(e.Count)
 		}
@@ -38,7 +38,7 @@ func (e Event) Within(from, to int64) Event {
 	}
 	first, last := before(part.Start), before(part.End)
 	part.Amount = last.Amount - first.Amount
-	if e.batch {
+	if e.Batch {
 		part.Count = last.Count - first.Count
 	}
 	return part
@@ -60,7 +60,7 @@ func inBatches(c *chunk, e *Event) {
 	} else {
 		length = e.Amount
 	}
-	e.End, e.batch = saturate.AddSigned(e.Start, length), true
+	e.End, e.Batch = saturate.AddSigned(e.Start, length), true
 }
 
 // atAllocation places a live object at the time when it was allocated, rather than when it was found alive.

@@ -40,6 +40,9 @@ var ioTypes = []string{"jdk.SocketRead", "jdk.SocketWrite", "jdk.FileRead", "jdk
 // A new one goes last, so that it changes the default for no recording that had one.
 var kinds = []*Kind{CPU, Wall, Alloc, Lock, Malloc, Live, Exceptions, Pinned, IO}
 
+// Kinds returns all kinds of profile.
+func Kinds() []*Kind { return slices.Clone(kinds) }
+
 // KindNames lists the names of the kinds.
 func KindNames() (names []string) {
 	for _, k := range kinds {

@@ -22,14 +22,14 @@ func TestCountsAgreeWithJFRParser(t *testing.T) {
 			o := Options{Kind: kind}
 			must(t, o.Types.Events.Set("jdk.*,WallClockSample,Malloc")) // jfr-parser does not know profiler.WallClockSleeping
 			p := build(t, o, readtest.File(t, path))
-			w := p.Total.plus(Weight{Amount: p.earlierBytes.Amount}) // it counts each thread's first sample
+			w := p.Total.Plus(Weight{Amount: p.earlierBytes.Amount}) // it counts each thread's first sample
 			if kind != Alloc && kind != Malloc {
 				w.Amount = 0 // it gives no times
 			}
 			if kind == Wall {
 				kind = CPU // nor tells the samplers apart
 			}
-			got[kind] = got[kind].plus(w)
+			got[kind] = got[kind].Plus(w)
 		}
 		for _, kind := range kinds {
 			if got[kind] != want[kind] {
@@ -50,7 +50,7 @@ func parserTotals(t *testing.T, path string) map[*Kind]Weight {
 	must(t, err)
 	totals := make(map[*Kind]Weight)
 	add := func(kind *Kind, count uint32, size uint64) {
-		totals[kind] = totals[kind].plus(Weight{int64(count), int64(size)})
+		totals[kind] = totals[kind].Plus(Weight{int64(count), int64(size)})
 	}
 	for p := parser.NewParser(data, parser.Options{}); ; {
 		typ, err := p.ParseEvent()

@@ -43,7 +43,8 @@ type Labels struct {
 // A Weight is a number of samples, and the time, the bytes or the exceptions that they stand for.
 type Weight struct{ Count, Amount int64 }
 
-func (w Weight) plus(v Weight) Weight {
+// Plus returns the sum of two weights.
+func (w Weight) Plus(v Weight) Weight {
 	return Weight{saturate.Add(w.Count, v.Count), saturate.Add(w.Amount, v.Amount)}
 }
 

@@ -90,7 +90,7 @@ func TestWeights(t *testing.T) {
 		p := build(t, Options{Kind: test.kind}, readtest.Bytes(t, test.recording))
 		var sum Weight
 		for _, s := range p.Samples {
-			sum = sum.plus(s.Weight)
+			sum = sum.Plus(s.Weight)
 		}
 		if sum != test.want || p.Total != sum {
 			t.Errorf("%s: the samples add up to %v and the total is %v, want %v", test.name, sum, p.Total, test.want)

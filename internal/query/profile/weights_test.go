@@ -36,7 +36,7 @@ func inChunks(t *testing.T, texts ...string) []byte {
 func totalsBy(p *Profile, label func(Labels) string) map[string]Weight {
 	totals := make(map[string]Weight)
 	for _, s := range p.Samples {
-		totals[label(s.Labels)] = totals[label(s.Labels)].plus(s.Weight)
+		totals[label(s.Labels)] = totals[label(s.Labels)].Plus(s.Weight)
 	}
 	return totals
 }
@@ -100,7 +100,7 @@ func TestNoThreadWeighsMoreThanTheWindow(t *testing.T) {
 		}
 		before := build(t, window(t, Wall, "0s", "3.3333s"), readtest.File(t, path)).Total
 		after := build(t, window(t, Wall, "3.3333s", "1h"), readtest.File(t, path)).Total
-		if whole := build(t, Options{Kind: Wall}, readtest.File(t, path)).Total; before.plus(after) != whole {
+		if whole := build(t, Options{Kind: Wall}, readtest.File(t, path)).Total; before.Plus(after) != whole {
 			t.Errorf("%s: two windows have %v and %v, and the whole has %v", name, before, after, whole)
 		}
 	}

@@ -1,11 +1,7 @@
 // Package series follows a figure through time in bounded memory, and tells whether it keeps rising.
 package series
 
-import (
-	"maps"
-	"slices"
-	"time"
-)
+import "time"
 
 // A Point is the value of a figure at one time.
 type Point struct {
@@ -20,9 +16,7 @@ type Series struct {
 	Max         float64
 
 	sum    float64
-	origin time.Time
-	shift  uint            // an interval is 2^shift nanoseconds long
-	lowest map[int64]Point // of each interval from the origin
+	lowest Bins[Point]
 }
 
 const mostPoints = 128
@@ -31,7 +25,7 @@ const mostPoints = 128
 func (s *Series) Add(at time.Time, value float64) {
 	p := Point{at, value}
 	if s.Count == 0 {
-		*s = Series{First: p, Last: p, Max: value, origin: at, lowest: make(map[int64]Point)}
+		*s = Series{First: p, Last: p, Max: value}
 	}
 	if at.Before(s.First.At) {
 		s.First = p
@@ -40,27 +34,27 @@ func (s *Series) Add(at time.Time, value float64) {
 		s.Last = p
 	}
 	s.Count, s.sum, s.Max = s.Count+1, s.sum+value, max(s.Max, value)
-	for s.keep(p); len(s.lowest) > mostPoints; {
-		points := s.Points()
-		clear(s.lowest)
-		s.shift++
-		for _, p := range points {
-			s.keep(p)
-		}
-	}
+	s.lowest.Add(at, p, mostPoints, Lower)
 }
 
-func (s *Series) keep(p Point) {
-	interval := int64(p.At.Sub(s.origin)) >> s.shift
-	if known, ok := s.lowest[interval]; !ok || p.Value < known.Value {
-		s.lowest[interval] = p
+// Lower returns the point with the lower value, or the first.
+func Lower(a, b Point) Point {
+	if b.Value < a.Value {
+		return b
 	}
+	return a
+}
+
+// Higher returns the point with the higher value, or the first.
+func Higher(a, b Point) Point {
+	if b.Value > a.Value {
+		return b
+	}
+	return a
 }
 
 // Points returns the points in order of time. If there were many, it has the lowest of each of some equal intervals.
-func (s *Series) Points() []Point {
-	return slices.SortedFunc(maps.Values(s.lowest), func(a, b Point) int { return a.At.Compare(b.At) })
-}
+func (s *Series) Points() []Point { return s.lowest.Items() }
 
 // Mean returns the mean of all values, or 0 if there are none.
 func (s *Series) Mean() float64 { return s.sum / float64(max(s.Count, 1)) }

@@ -138,3 +138,14 @@ func (r *Reader) hasText(v wire.Value) bool {
 	length, _ := wire.Varint(r.Data, v.Pos+1)
 	return length > 0
 }
+
+// Figure reads a size, a count or a share from a field of the event at p. The JVM writes a negative one for "no limit" or "not known".
+func (r *Reader) Figure(field Path, p int) (x float64, known bool) {
+	v := r.Get(field, p)
+	if v.Is(wire.Float) || v.Is(wire.Double) {
+		x = r.Float(v)
+	} else {
+		x = float64(r.Int(v))
+	}
+	return x, r.Available(v) && x >= 0 && x < 1<<62
+}

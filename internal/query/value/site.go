@@ -60,6 +60,9 @@ func (f *Sites) Find(s Stack, thrown string, room []Frame) []Frame {
 	return found
 }
 
+// IsApplication reports whether a method can be a site.
+func (f *Sites) IsApplication(method wire.Value) bool { return f.role(method).application }
+
 func namedLikeException(class string) bool {
 	return strings.HasSuffix(class, "Exception") || strings.HasSuffix(class, "Error") || strings.HasSuffix(class, "Throwable")
 }
@@ -73,9 +76,8 @@ func (f *Sites) role(method wire.Value) methodRole {
 		if r.ShortText(r.Member(method, "name")) == "<init>" {
 			role.constructs = name
 		}
-		// Profilers give this descriptor to the functions of native libraries and of the kernel.
-		isJava := name != "" && r.ShortText(r.Member(method, "descriptor")) != "()L;"
-		// They do not mark the classes that the JVM makes for lambdas.
+		isJava := !Method{Class: name, Descriptor: r.ShortText(r.Member(method, "descriptor"))}.IsNative()
+		// Profilers do not mark the classes that the JVM makes for lambdas.
 		hidden := r.Bool(r.Member(method, "hidden")) && !f.overHides || strings.Contains(name, "$$Lambda")
 		role.application = isJava && !hidden && f.isApplication(name, r.Member(class, "classLoader"))
 		f.methods[method.Pos] = role

@@ -79,3 +79,6 @@ func (r *Reader) Method(v wire.Value) Method {
 
 // String returns the method as Java source has it: "java.lang.String.indexOf(int)".
 func (m Method) String() string { return javaname.Method(m.Class, m.Name, m.Descriptor) }
+
+// IsNative reports whether m is a function of a native library or of the kernel. Profilers give those no class, or this descriptor.
+func (m Method) IsNative() bool { return m.Class == "" || m.Descriptor == "()L;" }

@@ -1,9 +1,0 @@
-module github.com/jfrkit/jfrkit/internal/output/gcreport/browsertest
-
-go 1.26.0
-
-require (
-	github.com/chromedp/cdproto v0.160.1
-	github.com/chromedp/chromedp v0.24.0
-	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
-)

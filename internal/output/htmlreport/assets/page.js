@@ -1,0 +1,36 @@
+// What every page does.
+import { find, findAll, hideTipOnScroll } from "./dom.js";
+import { fragment } from "./fragment.js";
+import { markReasons, watchTheme } from "./theme.js";
+
+/** Says of each table whether it has columns off the screen. */
+function watchTables() {
+  const observer = new ResizeObserver((entries) => requestAnimationFrame(() => {
+    for (const { target } of entries) {
+      const frame = target.closest(".scroll");
+      frame?.classList.toggle("wider", frame.scrollWidth > frame.clientWidth + 1);
+    }
+  }));
+  for (const watched of findAll(".scroll, .scroll table")) observer.observe(watched);
+}
+
+/** A page that grew shorter than its reader has scrolled would slide down, and take the button along. */
+function holdScrollOnClick() {
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("button, label")) find("main").style.minHeight = `${Math.ceil(scrollY + innerHeight)}px`;
+  }, { capture: true });
+}
+
+/**
+ * Brings the page to life.
+ * @param {import("./fragment.js").Linkable[]} parts
+ */
+export async function startPage(parts) {
+  watchTheme();
+  watchTables();
+  markReasons();
+  hideTipOnScroll();
+  holdScrollOnClick();
+  await fragment.start(parts);
+  document.body.dataset.ready = "";
+}
