@@ -44,6 +44,7 @@ type history struct {
 	heap              series.Bins[collected]
 	growth, byThreads measures // of allocation
 	ownLoad, hostLoad measures
+	hasLoad           bool
 	lastLoad          time.Time
 	events            map[string]*tally // by type
 }

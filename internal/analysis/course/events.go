@@ -29,14 +29,15 @@ func IsOwn(t *wire.Type) bool {
 }
 
 // LoadOf returns what reads the JVM's and the host's load from a jdk.CPULoad, as shares of all the host's CPUs.
-func LoadOf(r *value.Reader, t *wire.Type) func(p int) (own, host float64, known bool) {
+// It is told if the event is the JVM's first. That one has nothing to compare with, and then says 0.
+func LoadOf(r *value.Reader, t *wire.Type) func(p int, isFirst bool) (own, host float64, known bool) {
 	user, system, machine := value.Compile(t, "jvmUser"), value.Compile(t, "jvmSystem"), value.Compile(t, "machineTotal")
-	return func(p int) (own, host float64, known bool) {
+	return func(p int, isFirst bool) (own, host float64, known bool) {
 		inUser, knownUser := r.Figure(user, p)
 		inSystem, knownSystem := r.Figure(system, p)
 		host, known = r.Figure(machine, p)
 		own = min(inUser+inSystem, 1)
-		return own, min(max(host, own), 1), known && knownUser && knownSystem
+		return own, min(max(host, own), 1), known && knownUser && knownSystem && (!isFirst || own+host > 0)
 	}
 }
 
@@ -71,11 +72,11 @@ func (l *Log) loads(c *pass.Chunk, t *wire.Type) pass.Handler {
 	return pass.OneByOne(func(p int) {
 		at, _ := value.When(c.Chunk, t, p)
 		since, d := h.lastLoad, at.Sub(h.lastLoad)
-		if own, host, known := load(p); known && l.window.Overlaps(time.Unix(0, c.Origin), since, d) {
+		if own, host, known := load(p, !h.hasLoad); known && l.window.Overlaps(time.Unix(0, c.Origin), since, d) {
 			h.ownLoad.add(since, d, own*d.Seconds(), most)
 			h.hostLoad.add(since, d, host*d.Seconds(), most)
 		}
-		if d > 0 {
+		if h.hasLoad = true; d > 0 {
 			h.lastLoad = at
 		}
 	})

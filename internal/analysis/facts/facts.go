@@ -85,6 +85,7 @@ type subject struct {
 	Facts
 	*Options
 	onlyProfiled bool // all its chunks so far are a profiler's
+	hasLoad      bool // a jdk.CPULoad has been read
 
 	tally    explain.Tally
 	count    pauses.Visitor // fills the tally

@@ -81,8 +81,8 @@ const fullLoad = 0.95
 func (r *reader) loads(t *wire.Type) func(int, time.Time, time.Duration) {
 	load := course.LoadOf(r.Reader, t)
 	return func(p int, at time.Time, _ time.Duration) {
-		own, all, known := load(p)
-		if !known {
+		own, all, known := load(p, !r.hasLoad)
+		if r.hasLoad = true; !known {
 			return
 		}
 		r.OwnLoad.Add(at, own)

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/analysis/course"
@@ -18,6 +19,11 @@ type Evidence struct {
 
 	// When the longest of the pauses, the other stops or the stalls that it is about began.
 	Pause, Stop, Stall time.Time
+}
+
+// takeIn adds the worst moments of a symptom, where there are none yet.
+func (e *Evidence) takeIn(symptom *Evidence) {
+	e.Pause, e.Stop, e.Stall = cmp.Or(e.Pause, symptom.Pause), cmp.Or(e.Stop, symptom.Stop), cmp.Or(e.Stall, symptom.Stall)
 }
 
 // During returns the time that the finding is about, or the zero period if that is all of its JVM's.

@@ -102,6 +102,7 @@ func rank(found []*Finding) []*Finding {
 func (f *Finding) takeIn(symptom *Finding) {
 	gist, _, _ := strings.Cut(symptom.Summary, ". ")
 	f.Symptoms = append(f.Symptoms, Symptom{symptom.ID, strings.TrimSuffix(gist, ".") + "."})
+	f.Evidence.takeIn(&symptom.Evidence)
 	f.explains = append(f.explains, symptom.explains...)
 	if symptom.Severity == Warning {
 		f.cost = max(f.cost, symptom.cost)

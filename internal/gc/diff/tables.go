@@ -40,9 +40,12 @@ func countCell(base, next int) table.Cell {
 	return table.TextCell(humanize.Comma(int64(base)) + " to " + humanize.Comma(int64(next)))
 }
 
+// RegressionMark ends the outcome of a row that is a regression.
+const RegressionMark = ": REGRESSION"
+
 func verdictText(o timeline.Outcome, regression bool) string {
 	if regression {
-		return outcomeText(o) + ": REGRESSION"
+		return outcomeText(o) + RegressionMark
 	}
 	return outcomeText(o)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/value"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -58,7 +59,7 @@ func (l *DamageLog) Report(chunk int, d wire.Damage) {
 	isOwn := l.offset < d.Offset && d.Offset < l.offset+l.size || slices.Contains(l.own, d)
 	text := d.Err.Error()
 	if errors.Is(d.Err, wire.ErrUnfinished) {
-		text += ", so its last second or so was never written"
+		text += ", so its last second or so is missing"
 	} else {
 		l.damaged, l.lostSince = true, l.lostSince || !isOwn
 	}
@@ -76,13 +77,13 @@ func (l *DamageLog) Report(chunk int, d wire.Damage) {
 	}
 }
 
-// AddChunk takes a chunk that could be read, with its history.
+// AddChunk takes a chunk that could be read.
 func (l *DamageLog) AddChunk(c *pass.Chunk) {
 	has := func(target error) bool {
 		return slices.ContainsFunc(c.Damage, func(d wire.Damage) bool { return errors.Is(d.Err, target) })
 	}
-	start, end := time.Unix(0, c.Timing.Start).UTC(), time.Unix(0, c.Timing.End).UTC()
-	stated := time.Unix(0, saturate.AddSigned(c.Header.StartNanos, c.Header.DurationNanos)).UTC()
+	start := time.Unix(0, c.Header.StartNanos).UTC()
+	end, stated := start.Add(value.Covered(c.Chunk)), start.Add(time.Duration(c.Header.DurationNanos))
 	l.offset, l.size, l.own, l.end, l.lostSince = c.Offset, int64(len(c.Data)), slices.Clone(c.Damage), end, false
 
 	// Each thread's events reach the file in their own time, so missing bytes can be of any part of the chunk.

@@ -1,6 +1,7 @@
 package htmlreport
 
 import (
+	"cmp"
 	"io"
 	"math"
 	"path/filepath"
@@ -88,7 +89,7 @@ func (a *Analysis) Write(w io.Writer, all []*facts.Facts) error {
 			graphs = append(graphs, g)
 		}
 	}
-	packs, err := packGraphs(graphs)
+	packs, err := packGraphs(graphs, true)
 	if err != nil {
 		return err
 	}
@@ -96,11 +97,14 @@ func (a *Analysis) Write(w io.Writer, all []*facts.Facts) error {
 	scope := &a.scope
 	report := finding.Judge(discreet, scope, nil)
 	links := &linker{draft: d, course: a.course, graphs: graphs, shown: make(map[shownGauge]bool)}
-	view := analysisView{Judged: links.judged(report), Code: newCodeView(graphs, true)}
+	view := analysisView{Judged: links.judged(report), Code: newCodeView(graphs, true, scope.App)}
 	view.Verdict, view.Warnings = verdict(view.Judged)
 	d.view.HasAxis = d.view.HasAxis || len(d.data.Tracks)+len(graphs) > 0
 	view.reportView = d.view
-	code := codeData{Profiles: view.Code.Profiles, First: links.firstProfile, From: scope.Window.From.String(), To: scope.Window.To.String(), Tail: prose(scope.Tail("top"))}
+	code := codeData{
+		Profiles: view.Code.Profiles, First: cmp.Or(links.firstProfile, firstTelling(graphs)),
+		From: scope.Window.From.String(), To: scope.Window.To.String(), Tail: prose(scope.Tail("top")),
+	}
 	return analysisLayout.write(w, content{a.name + ": " + view.Verdict, view, d.details, packs}, analysisData{d.data, code})
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
@@ -101,11 +102,12 @@ func (t plottedTable) HasPlots() bool {
 }
 
 type plottedRow struct {
-	Cells  []string
-	Change *timeline.Change
-	Indent int
-	End    time.Duration // of the row's scale, which starts at 0
-	Strips []strip
+	Cells      []string
+	Change     *timeline.Change
+	Regression bool
+	Indent     int
+	End        time.Duration // of the row's scale, which starts at 0
+	Strips     []strip
 }
 
 // A strip draws one side's distribution. Its positions are fractions of the row's scale.
@@ -133,6 +135,7 @@ func plotTable(t diff.Table) plottedTable {
 	plotted := plottedTable{Table: t}
 	for i, row := range t.Rows {
 		r := plottedRow{Cells: tabular.FormatRow(t.Columns, &row), Change: t.Changes[i], Indent: min(row.Depth, deepestIndent)}
+		r.Regression = strings.HasSuffix(r.Cells[len(r.Cells)-1], diff.RegressionMark)
 		sides := map[string]*timeline.Distribution{"base": &r.Change.Base, "new": &r.Change.New}
 		for _, d := range sides {
 			if n := min(len(d.Samples), mostDots); n > 0 {

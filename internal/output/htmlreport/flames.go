@@ -16,7 +16,7 @@ import (
 
 var (
 	// timedLimits keep a selection quick to sum.
-	timedLimits = flame.Limits{Nodes: 200_000, Stacks: 60_000, Cells: 400_000}
+	timedLimits = flame.Limits{Nodes: 200_000, Stacks: 60_000, Cells: 750_000}
 
 	// FlameGraphLimits keep the file of one flame graph small.
 	FlameGraphLimits = flame.Limits{Nodes: 60_000, Stacks: 30_000, Cells: 30_000}
@@ -36,6 +36,7 @@ func profileTitle(k *profile.Kind) string { return cmp.Or(profileTitles[k], k.Na
 type codeView struct {
 	Profiles []profileTab
 	Timed    bool
+	Narrowed bool // the user has said what the application is, so the rest is not only the JDK
 }
 
 type profileTab struct {
@@ -54,12 +55,21 @@ type codeData struct {
 	Tail string `json:"tail"`
 }
 
-func newCodeView(graphs []*flame.Graph, timed bool) codeView {
-	v := codeView{[]profileTab{}, timed}
+func newCodeView(graphs []*flame.Graph, timed bool, app []string) codeView {
+	v := codeView{[]profileTab{}, timed, len(app) > 0}
 	for _, g := range graphs {
 		v.Profiles = append(v.Profiles, profileTab{g.Kind.Name, profileTitle(g.Kind)})
 	}
 	return v
+}
+
+// firstTelling returns the name of the first profile that has enough samples to tell something, or "".
+func firstTelling(graphs []*flame.Graph) string {
+	const fewest = 50
+	if i := slices.IndexFunc(graphs, func(g *flame.Graph) bool { return g.Total().Count >= fewest }); i >= 0 {
+		return graphs[i].Kind.Name
+	}
+	return ""
 }
 
 // WriteFlameGraph writes a page with one flame graph, of the named recordings.
@@ -68,7 +78,7 @@ func WriteFlameGraph(w io.Writer, name string, g *flame.Graph, o *flame.Options,
 	if len(g.Cells) > 0 {
 		graphs = append(graphs, g)
 	}
-	packs, err := packGraphs(graphs)
+	packs, err := packGraphs(graphs, false)
 	if err != nil {
 		return err
 	}
@@ -76,18 +86,18 @@ func WriteFlameGraph(w io.Writer, name string, g *flame.Graph, o *flame.Options,
 		Name, Title, From, To string
 		Damaged               bool
 		Code                  codeView
-	}{name, profileTitle(g.Kind), o.Window.From.String(), o.Window.To.String(), damaged, newCodeView(graphs, false)}
+	}{name, profileTitle(g.Kind), o.Window.From.String(), o.Window.To.String(), damaged, newCodeView(graphs, false, o.App)}
 	return flameGraphLayout.write(w, content{Title: name + ": " + view.Title, View: view, Profiles: packs}, codeData{Profiles: view.Code.Profiles})
 }
 
 // packGraphs compresses the graphs. While they are too large together, it takes detail from the largest.
-func packGraphs(graphs []*flame.Graph) (packs [][]byte, err error) {
+func packGraphs(graphs []*flame.Graph, timed bool) (packs [][]byte, err error) {
 	packs = make([][]byte, len(graphs))
 	for {
 		total, largest := 0, 0
 		for i, g := range graphs {
 			if packs[i] == nil {
-				if packs[i], err = pack(newGraph(g)); err != nil {
+				if packs[i], err = pack(newGraph(g, timed)); err != nil {
 					return nil, err
 				}
 			}
@@ -134,8 +144,8 @@ type graph struct {
 	Long [][5]int64 `json:"long"` // the cells of several steps: index, further steps, head, tail, and 1 for a batch
 }
 
-func newGraph(g *flame.Graph) *graph {
-	out := &graph{Unit: g.Kind.Unit, ByCount: g.GoesByCount(), Noun: "sample", Step: g.Step(), Notes: graphNotes(g), Long: [][5]int64{}}
+func newGraph(g *flame.Graph, timed bool) *graph {
+	out := &graph{Unit: g.Kind.Unit, ByCount: g.GoesByCount(), Noun: "sample", Step: g.Step(), Notes: graphNotes(g, timed), Long: [][5]int64{}}
 	if g.Kind.Waits {
 		out.Noun = "wait"
 	}
@@ -187,7 +197,7 @@ func (out *graph) addNodes(nodes []flame.Node) (numbers []int) {
 }
 
 // graphNotes says what the graph is made of, and what was merged.
-func graphNotes(g *flame.Graph) []string {
+func graphNotes(g *flame.Graph, timed bool) []string {
 	notes := []string{"From " + strings.Join(g.Events, " and ") + "."}
 	var inGraph, inTables, all float64
 	byCount := g.GoesByCount()
@@ -212,7 +222,10 @@ func graphNotes(g *flame.Graph) []string {
 	case inGraph > 0:
 		notes = append(notes, "They still count in full for their sites, methods and classes, but not in the totals with callees.")
 	}
-	if g.Kind == profile.Live {
+	if timed && slices.Contains(g.Modern, "jdk.ObjectAllocationSample") {
+		notes = append(notes, "A sample weighs all that its thread allocated since the one before, so the total of a short stretch is rough.")
+	}
+	if timed && g.Kind == profile.Live {
 		notes = append(notes, "These objects were still alive at the end. Each counts at the time when it was allocated.")
 	}
 	notes = slices.Concat(notes, g.Notes())

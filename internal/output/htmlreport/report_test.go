@@ -25,12 +25,12 @@ import (
 
 func render(t *testing.T, l limits, tl *timeline.Timeline) string {
 	t.Helper()
-	r := newReport(l)
+	r := newReport("app.jfr", new(filter.Window), false, l)
 	for c, p := range gctest.Pauses(tl) {
-		r.Add(c, p)
+		r.add(c, p)
 	}
 	var page strings.Builder
-	if err := r.Write(&page, Source{Name: "app.jfr", JVMs: tl.JVMs}); err != nil {
+	if err := r.Write(&page, tl.JVMs); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()
@@ -190,7 +190,7 @@ func TestPolicyNamesTheScriptAndTheStyle(t *testing.T) {
 func TestWriteError(t *testing.T) {
 	r, w := io.Pipe()
 	r.Close()
-	if err := New(new(filter.Window)).Write(w, Source{}); !errors.Is(err, io.ErrClosedPipe) {
+	if err := New("", new(filter.Window)).Write(w, nil); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -229,37 +229,33 @@ func TestEachRowPlotsItsOwnFigures(t *testing.T) {
 	}
 }
 
-func TestTypicalPauses(t *testing.T) {
-	for _, test := range []struct{ next, label string }{
-		{"jdk25-g1-list", "young"},
-		{"jdk25-shenandoah-steady", "degenerated"}, // no kind in common
-	} {
-		var page strings.Builder
-		if err := WriteComparison(&page, compare(t, "jdk25-g1-steady", test.next)); err != nil {
-			t.Fatal(err)
+func TestEveryKindHasATypicalPause(t *testing.T) {
+	for _, next := range []string{"jdk25-g1-list", "jdk17-g1-mixed", "jdk25-shenandoah-steady"} {
+		r := compare(t, "jdk25-g1-steady", next)
+		got := pairs(r)
+		if len(got) != len(r.Kinds) {
+			t.Fatalf("%s: %d pairs for %d kinds", next, len(got), len(r.Kinds))
 		}
-		type side struct {
-			Label  string
-			Detail detail
-		}
-		got := unpack[[]struct{ Sides [2]side }](t, page.String(), `id="data"`)[0]
-		if len(got) != 1 {
-			t.Fatalf("%s: %d pairs", test.next, len(got))
-		}
-		if base, next := got[0].Sides[0], got[0].Sides[1]; base.Label != "young" || next.Label != test.label || len(base.Detail.Spans) == 0 || len(next.Detail.Spans) == 0 {
-			t.Errorf("%s: the pair is %s with %d spans and %s with %d", test.next, base.Label, len(base.Detail.Spans), next.Label, len(next.Detail.Spans))
+		for _, p := range got {
+			k := r.Kinds[slices.IndexFunc(r.Kinds, func(k timeline.KindChange) bool { return k.Name == p.Name })]
+			for side, count := range []int{k.BasePauses.Count, k.NewPauses.Count} {
+				isOwn := strings.HasPrefix(p.Sides[side].Label, p.Name) || p.Name == names.AllEvacuation
+				if isOwn != (count > 0) || isOwn != (p.Remarks[side] == "") {
+					t.Errorf("%s: side %d has %d %s pauses, and shows a %s one with the remark %q", next, side, count, p.Name, p.Sides[side].Label, p.Remarks[side])
+				}
+			}
 		}
 	}
 }
 
 func TestAPageNamesNoCaller(t *testing.T) {
 	c := &timeline.Collection{JVM: new(timeline.JVM), Cause: "System.gc()", Caller: "secret.Class.method:1", Pauses: []timeline.Pause{{Kind: timeline.Full}}}
-	r := New(new(filter.Window))
-	r.Add(c, &c.Pauses[0])
-	r.Add(c, &c.Pauses[0])
+	r := New("", new(filter.Window))
+	r.add(c, &c.Pauses[0])
+	r.add(c, &c.Pauses[0])
 	var page strings.Builder
-	testenv.Must(t, r.Write(&page, Source{}))
-	said := page.String() + newTypical(&timeline.PauseSummary{Collection: c, Typical: &c.Pauses[0]}).Sentence
+	testenv.Must(t, r.Write(&page, nil))
+	said := page.String() + newTypical(&timeline.PauseSummary{Collection: c, Typical: &c.Pauses[0]}, "").Sentence
 	if !strings.Contains(said, "System.gc()") || strings.Contains(said, "secret") {
 		t.Error("want the cause without its caller")
 	}

@@ -40,7 +40,7 @@ func (d *draft) addTracks(tracks []*course.Track) {
 		}
 	}
 	if missing != nil {
-		d.omits("The recording has no readings of " + strings.Replace(display.Enumerate(missing), " and ", " or ", 1) + ".")
+		d.omits("Too little was recorded to draw " + strings.Replace(display.Enumerate(missing), " and ", " or ", 1) + ".")
 	}
 }
 

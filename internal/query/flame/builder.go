@@ -108,8 +108,7 @@ func (s *sink) addBatch(traces *traces, batch []pending) error {
 	var node, stack uint32
 	for i, p := range order {
 		newTrace := i == 0 || p.trace != order[i-1].trace
-		if newTrace && g.Size().exceeds(s.Limits, 2) {
-			g.Fit(s.Limits)
+		if newTrace && s.makeRoom() {
 			traces.forgetNumbers()
 		}
 		if newTrace || p.class != order[i-1].class {
@@ -127,4 +126,17 @@ func (s *sink) addBatch(traces *traces, batch []pending) error {
 		g.Cells = append(g.Cells, p.Cell)
 	}
 	return nil
+}
+
+// makeRoom fits the graph once it is well past its limits, and reports whether it did. Sorting the cells is slow, so it waits for those.
+func (s *sink) makeRoom() bool {
+	switch size := s.graph.Size(); {
+	case size.Cells > s.Cells+s.Cells/2:
+		s.graph.Fit(s.Limits)
+	case size.Nodes > 2*s.Nodes || size.Stacks > 2*s.Stacks:
+		s.graph.fitStacks(s.Limits)
+	default:
+		return false
+	}
+	return true
 }

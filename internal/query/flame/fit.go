@@ -1,8 +1,8 @@
 package flame
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // Limits bound the size of a graph.
@@ -11,37 +11,40 @@ type Limits struct{ Nodes, Stacks, Cells int }
 // Size returns the least limits that g is within.
 func (g *Graph) Size() Limits { return Limits{len(g.Nodes.Values), len(g.Stacks.Values), len(g.Cells)} }
 
-// exceeds reports whether any figure of l is more than some times that of other.
-func (l Limits) exceeds(other Limits, times int) bool {
-	return l.Nodes > times*other.Nodes || l.Stacks > times*other.Stacks || l.Cells > times*other.Cells
-}
-
 // longestShift makes a step of 70 years.
 const longestShift = 41
 
 // Fit gives up detail until g is within some limits, or has none left. It leaves the cells in order of time.
 func (g *Graph) Fit(l Limits) {
-	// Time and stacks multiply. A graph with a few stacks for each step is of the most use.
-	const stacksPerStep = 4
-	g.Cells = sumCells(g.Cells)
-	nodes, places := min(len(g.Nodes.Values), l.Nodes), min(len(g.Places.Values), l.Stacks)
-	for size := g.Size(); size.exceeds(l, 1); size = g.Size() {
-		onlyCells := size.Nodes <= l.Nodes && size.Stacks <= l.Stacks
-		switch canMerge := nodes > 0 || places > 0; {
-		case onlyCells && g.shift < longestShift && (!canMerge || g.steps()*stacksPerStep > size.Stacks):
-			g.coarsen(g.shift + 1)
-		case !canMerge:
-			return
-		default:
-			// A stack takes several nodes, so the nodes go first.
-			if nodes >= places || size.Nodes > l.Nodes && nodes > 0 {
-				nodes = nodes * 2 / 3
-			} else {
-				places = places * 2 / 3
+	// Time and stacks multiply. A graph with a dozen or so stacks for each step is of the most use.
+	const stacksPerStep = 16
+	g.fitStacks(l)
+	for g.Cells = sumCells(g.Cells); len(g.Cells) > l.Cells; g.Cells = sumCells(g.Cells) {
+		size := g.Size()
+		if g.shift >= longestShift || g.steps()*stacksPerStep <= min(size.Stacks, size.Nodes) {
+			if g.fitStacks(Limits{Nodes: size.Nodes, Stacks: size.Stacks / 2}); g.Size().Stacks < size.Stacks {
+				continue
 			}
-			g.keepHeaviest(nodes, places)
 		}
-		g.Cells = sumCells(g.Cells)
+		if g.shift >= longestShift {
+			return
+		}
+		g.coarsen(g.shift + 1)
+	}
+}
+
+// fitStacks merges the lightest nodes and places until there are few enough nodes and stacks, or nothing is left to merge.
+func (g *Graph) fitStacks(l Limits) {
+	nodes, places := len(g.Nodes.Values), len(g.Places.Values)
+	for size := g.Size(); (size.Nodes > l.Nodes || size.Stacks > l.Stacks) && nodes+places > 0; size = g.Size() {
+		share := 0.8 * min(float64(l.Nodes)/float64(size.Nodes), float64(l.Stacks)/float64(max(size.Stacks, 1)))
+		// A stack takes several nodes, so the nodes go first.
+		if nodes >= places || size.Nodes > l.Nodes && nodes > 0 {
+			nodes = int(float64(nodes) * share)
+		} else {
+			places = int(float64(places) * share)
+		}
+		g.keepHeaviest(nodes, places)
 	}
 }
 
@@ -91,14 +94,17 @@ func (s selection) has(n uint32) bool { return s == nil || s[n] }
 
 // heaviest selects the n largest weights. Of equal ones it takes the first, so a node is never kept without its parent.
 func heaviest(weights []float64, n int) selection {
-	order := make([]int, len(weights))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
 	kept := make(selection, len(weights))
-	for _, i := range order[:min(n, len(order))] {
-		kept[i] = true
+	if n = min(n, len(weights)); n == 0 {
+		return kept
+	}
+	largest := slices.Sorted(slices.Values(weights))[len(weights)-n:]
+	least := largest[0]
+	ties := sort.Search(n, func(i int) bool { return largest[i] > least })
+	for i, w := range weights {
+		if kept[i] = w > least || w == least && ties > 0; w == least {
+			ties--
+		}
 	}
 	return kept
 }

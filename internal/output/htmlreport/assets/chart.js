@@ -10,7 +10,7 @@ import { TrackPanel } from "./tracks.js";
 /** @typedef {import("./data.js").Mark} Mark */
 /** @typedef {import("./recording.js").Recording} Recording */
 
-const captionHeight = 22;
+const captionHeight = 26;
 const runsHeight = 20;
 const chartAxisHeight = 20;
 
@@ -44,7 +44,7 @@ export class TimeChart {
     let bottom = (this.top = data.runs.length > 1 ? runsHeight : 0);
     for (const panel of this.panels) {
       const caption = root.appendChild(html("ul", { class: "legend caption", "data-track": panel.id }, ...panel.caption));
-      caption.style.top = `${bottom + 4}px`;
+      caption.style.top = `${bottom + 7}px`;
       panel.top = bottom + captionHeight;
       bottom = panel.top + panel.height;
     }

@@ -4,7 +4,7 @@ import { find, findAll, html } from "./dom.js";
 import { formatAmount, formatCount, formatShare } from "./format.js";
 import { fragment } from "./fragment.js";
 import { Icicle } from "./icicle.js";
-import { noFrame, Profile, withoutPackage } from "./profile.js";
+import { noFrame, Profile, shortName } from "./profile.js";
 import { showTops } from "./tops.js";
 
 /** @typedef {import("./profile.js").Branch} Branch */
@@ -182,7 +182,6 @@ export class CodeSection {
     Object.assign(total.dataset, { amount: Math.round(all.amount), count: Math.round(all.count) });
     find("#matched").textContent = this.#found ? `${formatShare(this.#matched(profile, sums) / this.#total)} of that matches.` : "";
     find("#code-notes").textContent = profile.graph.notes.join(" ");
-    find("#deeper").textContent = this.icicle.hiddenRows > 0 ? `Scroll the graph for ${formatCount(this.icicle.hiddenRows, "more row")}.` : "";
     this.#sayFocus(profile);
   }
 
@@ -199,7 +198,7 @@ export class CodeSection {
 
   /** @param {Profile} profile */
   #sayFocus({ graph }) {
-    const name = (/** @type {number} */ frame) => html("b", { title: graph.names[frame] }, withoutPackage(graph.names[frame]));
+    const name = (/** @type {number} */ frame) => html("b", { title: graph.names[frame] }, shortName(graph.names[frame]));
     const zoomed = this.icicle.zoomRow > 0 ? this.#zoomedFrame() : noFrame;
     find("#focus").replaceChildren(
       ...(this.#callers === noFrame ? ["Each frame is above those that it calls"] : ["Callers of ", name(this.#callers), ", each below the one that it calls"]),

@@ -87,7 +87,8 @@ export function formatAmount(amount, unit) {
 export function roundAmount(amount, unit) {
   const scale = unit.startsWith("bytes") ? 1024 ** Math.floor(Math.log2(amount) / 10) : 1;
   const power = scale * 10 ** Math.floor(Math.log10(amount / scale));
-  return power * ([1, 1.5, 2, 3, 4, 5, 6, 8].find((digits) => digits * power >= amount) ?? 10);
+  const round = power * ([1, 1.5, 2, 3, 4, 5, 6, 8].find((digits) => digits * power >= amount) ?? 10);
+  return unit.startsWith("bytes") && round >= 1000 * scale ? 1024 * scale : round;
 }
 
 /**

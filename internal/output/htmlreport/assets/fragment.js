@@ -26,7 +26,7 @@ function sectionOf(state) {
 }
 
 /**
- * Scrolls to a section, unless enough of it is on show.
+ * Scrolls to a section, unless enough of it is on show, and then to any part of it that has been pointed out.
  * @param {string} id
  */
 function bringIntoView(id) {
@@ -34,6 +34,7 @@ function bringIntoView(id) {
   if (!section) return;
   const { top, height } = section.getBoundingClientRect();
   if (top < 0 || top + Math.min(height, 480) > innerHeight) section.scrollIntoView();
+  section.querySelector(".pointed")?.scrollIntoView({ block: "nearest" });
 }
 
 class Fragment {

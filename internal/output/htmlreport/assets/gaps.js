@@ -47,7 +47,7 @@ export function paintGaps(pen, plot, gaps, top, bottom) {
     pen.fillRect(left, top, width, bottom - top);
     const length = pen.measureText(label).width + 10;
     if (width >= length || (width >= 12 && bottom - top >= length)) {
-      pen.translate(left + width / 2, width >= length ? top + 26 : (top + bottom) / 2);
+      pen.translate(left + width / 2, width >= length ? top + 26 : top + length / 2 + 4);
       if (width < length) pen.rotate(-Math.PI / 2);
       pen.globalAlpha = 1;
       pen.fillStyle = colour(isLoss ? "card" : "wash");

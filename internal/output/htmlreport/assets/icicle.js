@@ -1,7 +1,7 @@
 // The flame graph, with the outermost frames at the top.
 import { find, hideTip, html, showTip, speak } from "./dom.js";
-import { clamp } from "./format.js";
-import { noFrame, ownerNames, withoutPackage } from "./profile.js";
+import { clamp, formatCount } from "./format.js";
+import { noFrame, ownerNames, shortName } from "./profile.js";
 import { Surface } from "./surface.js";
 import { colour } from "./theme.js";
 
@@ -96,11 +96,6 @@ export class Icicle {
     this.scrollToZoom();
   }
 
-  /** The number of rows that do not fit. */
-  get hiddenRows() {
-    return Math.max(this.rows.length - Math.round(this.#frame.clientHeight / rowHeight), 0);
-  }
-
   scrollToZoom() {
     this.#reveal(this.zoomRow);
   }
@@ -183,6 +178,8 @@ export class Icicle {
   #draw(pen) {
     const { width, height } = this.surface;
     const scrolled = this.#frame.scrollTop;
+    const deeper = this.rows.length - Math.round((scrolled + height) / rowHeight);
+    Object.assign(find("#deeper"), { hidden: deeper <= 0, textContent: `${formatCount(deeper, "more row")} below` });
     if (this.rows.length === 0) {
       pen.fillStyle = colour("muted");
       pen.textAlign = "center";
@@ -210,7 +207,7 @@ export class Icicle {
     pen.fillStyle = pen.strokeStyle = colour("ink");
     if (box === this.#cursor) pen.strokeRect(x + 0.5, y + 0.5, Math.max(width - 2, 0.5), rowHeight - 2);
     if (!box.branch || width < 30) return;
-    const name = withoutPackage(this.#nameOf(frame)).replace(/(?<=.)\([^()]*\)$/, "");
+    const name = shortName(this.#nameOf(frame));
     const fitting = Math.floor((name.length * (width - 9)) / pen.measureText(name).width);
     pen.fillText(fitting >= name.length ? name : `${name.slice(0, Math.max(fitting - 2, 1))}…`, x + 4, y + rowHeight / 2, width - 6);
   }

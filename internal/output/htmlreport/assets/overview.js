@@ -70,7 +70,7 @@ export class OverviewSection {
     else view.reset();
     this.#setScale(state.has("scale") ? state.get("scale") === "log" : Boolean(this.chart.marks?.logarithmicAtFirst));
     this.#track = state.get("track") ?? "";
-    for (const caption of findAll(".caption")) caption.ariaCurrent = String(caption.dataset.track === this.#track);
+    for (const caption of findAll(".caption")) caption.classList.toggle("pointed", caption.dataset.track === this.#track);
 
     await this.pause?.restore(state);
     const mark = holdups[Number(state.get("stop") ?? NaN)] ?? this.recording.selected;
@@ -82,7 +82,6 @@ export class OverviewSection {
    * @param {boolean} isChoice as opposed to a step with the keys
    */
   async #choose(mark, isChoice) {
-    this.#track = "";
     this.#pick(mark, true);
     if ("gcId" in mark) await this.pause?.select(mark);
     fragment.changed("gcId" in mark ? "pause" : "overview", isChoice);
@@ -103,6 +102,7 @@ export class OverviewSection {
     const isPause = "gcId" in mark;
     const target = isPause ? `#gc=${mark.key}` : `#stop=${recording.holdups.indexOf(mark)}`;
     find("#picked").hidden = false;
+    find("#picked").classList.toggle("pointed", !isPause);
     find("#picked .what").replaceChildren(
       html("b", {}, `${recording.nameOf(mark)}, ${formatDuration(mark.duration)}`), " ", reasonBadge(mark.reason), " ",
       html("small", {}, `at ${recording.axis.moment(mark.at)}${isPause ? "" : `. ${mark.sentence}`}`));

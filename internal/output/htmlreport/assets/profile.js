@@ -192,9 +192,9 @@ export class Profile {
 }
 
 /**
- * Leaves the packages out of the name of a method or a class.
+ * Leaves out of the name of a method or a class its package, its parameters, and the address that a hidden class has.
  * @param {string} name
  */
-export function withoutPackage(name) {
-  return name.replace(/^([a-z_]\w*\.)+(?=[A-Z_$])/, "");
+export function shortName(name) {
+  return name.replace(/^([a-z_]\w*\.)+(?=[A-Z_$])/, "").replace(/(?<=.)\([^()]*\)$/, "").replace(/[.+]0x[\da-f]{8,}(\.\d+)?/, "");
 }

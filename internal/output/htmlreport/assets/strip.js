@@ -15,6 +15,8 @@ export class Strip {
   #profile;
   /** @type {Uint8Array | undefined} */
   #found;
+  /** The mean time from one of the profile's samples to the next. */
+  #usualWait = 0;
   /** The bars as last drawn: the place on the axis where the first begins, the length of each, and their weights. */
   #bars = { start: 0, length: 1, weights: new Float64Array() };
 
@@ -30,6 +32,7 @@ export class Strip {
    * @param {Uint8Array} [found] the stacks to pick out
    */
   show(profile, found) {
+    if (profile !== this.#profile) this.#usualWait = this.recording.axis.length / profile.graph.cells.counts.reduce((sum, n) => sum + n, 0);
     this.#profile = profile;
     this.#found = found;
     this.plot.redraw();
@@ -44,7 +47,8 @@ export class Strip {
     const { axis, view } = this.recording;
     const { graph, firstSteps, cellStacks, isLong } = profile;
     const { step, cells } = graph;
-    const length = step * Math.ceil((5 * this.plot.grain) / step);
+    // A bar with next to no samples would show chance.
+    const length = step * Math.ceil(clamp(this.#usualWait * 8, 5 * this.plot.grain, view.span / 40) / step);
     const zero = -axis.pieces[0].from;
     const start = zero + Math.floor((view.from - zero) / length) * length;
     const weights = new Float64Array(Math.ceil((view.to - start) / length) + 1);
@@ -85,7 +89,7 @@ export class Strip {
       });
     }
 
-    pen.fillStyle = colour("ink");
+    pen.fillStyle = colour("muted");
     let painted = -Infinity;
     for (const { at, duration } of pauses) {
       const x = plot.xOf(axis.placeOf(at));

@@ -281,7 +281,7 @@ export class Board {
     find(".legend", this.root).replaceChildren(
       ...entries.map(([role, { name }]) => html("li", { "data-role": role }, name)),
       ...(hasWorkers ? [html("li", { "data-role": "gap" }, "No worker event")] : []),
-      ...(lanes.some((lane) => lane.isCulprit) ? [html("li", { class: "named" }, "in bold: the one that the verdict names")] : []),
+      ...(lanes.some((lane) => lane.isCulprit) ? [html("li", { class: "named" }, "the verdict’s worker")] : []),
     );
   }
 }

@@ -1,7 +1,7 @@
 // The tables below a flame graph: its heaviest sites, methods and classes.
 import { find, html } from "./dom.js";
 import { formatAmount, formatShare } from "./format.js";
-import { noFrame, ownerNames, withoutPackage } from "./profile.js";
+import { noFrame, ownerNames, shortName } from "./profile.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */
 /** @typedef {ReturnType<Profile["fold"]>} Folded */
@@ -51,7 +51,7 @@ export function showTops(profile, folded, { callers, onlyClass }) {
     const rows = heaviestFrames(weights).map((frame) => {
       const line = id === "sites" && frame !== noFrame ? heaviestLine(profile, folded, frame) : 0;
       const name = html("button", { type: "button", class: "name", title: names[frame], "data-frame": frame, "aria-pressed": frame !== noFrame && frame === pressed },
-        frame === noFrame ? unknown : withoutPackage(names[frame]), ...(line > 0 ? [" ", html("small", {}, `line ${line}`)] : []));
+        frame === noFrame ? unknown : shortName(names[frame]), ...(line > 0 ? [html("small", {}, `:${line}`)] : []));
       name.toggleAttribute("disabled", owners[frame] === 0);
       const head = html("th", { scope: "row", "data-owner": ownerNames[owners[frame]] }, name);
       head.style.setProperty("--share", `${(100 * weights[frame]) / whole}%`);

@@ -39,14 +39,14 @@ export class TrackPanel {
     this.curves = lines.flatMap((line) => curvesOf(line, axis));
     // A limit far above would flatten the figures. A share needs none.
     const most = largestOf(lines, (line) => (line.style === "aside" ? 0 : largestOf(line.values, (value) => value)));
-    this.limit = most >= limit / 3 && this.unit !== "fraction" ? limit : 0;
+    this.limit = most >= limit / 2 && this.unit !== "fraction" ? limit : 0;
     this.highest = this.unit === "fraction" ? 1 : Infinity;
 
     const named = new Map(lines.filter((line) => line.name && line.style !== "aside").map((line) => [line.name, line.style]));
     this.caption = [
       html("li", {}, title),
       ...[...named].map(([name, style]) => html("li", { "data-style": style }, name)),
-      ...(limit > 0 && this.unit !== "fraction" ? [html("li", this.limit ? { "data-style": "limit" } : {}, `limit ${formatAmount(limit, this.unit)}`)] : []),
+      ...(limit > 0 && this.unit !== "fraction" ? [html("li", this.limit ? { "data-style": "limit" } : {}, `limit ${formatRound(limit, this.unit)}`)] : []),
     ];
   }
 
@@ -137,7 +137,7 @@ export class TrackPanel {
   }
 
   /**
-   * Joins readings by straight lines. Steps are level, and what lies between two of them was not measured.
+   * Joins readings by straight lines. Steps are level, and a long stretch between two of them stays blank.
    * @param {CanvasRenderingContext2D} pen
    * @param {Step[]} steps
    * @param {(value: number) => number} yOf
@@ -151,9 +151,11 @@ export class TrackPanel {
     pen.beginPath();
     for (const { from, to, value } of steps) {
       const [left, right] = [plot.xOf(from), plot.xOf(to)];
-      if (end === -Infinity || (to > from && left - end > 1)) {
+      if (end === -Infinity || (to > from && left - end > Math.max(right - left, 1))) {
         if (isArea && end > -Infinity) pen.lineTo(end, base);
         pen.moveTo(left, isArea ? base : yOf(value));
+      } else if (to > from) {
+        pen.lineTo(end, yOf(value));
       }
       pen.lineTo(left, yOf(value));
       pen.lineTo((end = right), yOf(value));

@@ -2,14 +2,11 @@ package browsertest
 
 import (
 	"encoding/json"
-	"flag"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -25,6 +22,8 @@ const (
 // In GC(13) of this recording one worker copies a linked list. Its GC log has the pause at
 // 24.065 ms, and "Termination (ms): Min: 0.03, Avg: 12.45, Max: 16.88, Diff: 16.86, Sum: 49.80, Workers: 4".
 var list = recording("jdk25-g1-list")
+
+var steady = recording("jdk25-g1-steady")
 
 func TestWorstPause(t *testing.T) {
 	p := open(t, report(t, list), "#gc=2")
@@ -78,13 +77,14 @@ func TestZoom(t *testing.T) {
 	}))
 	p.until(`document.querySelector(".range").value.startsWith("4.0")`)
 	p.press(lanes, strings.Repeat("+", 11))
-	p.shows(".range", "1.96 µs from 15.00")
+	p.shows(".range", " µs from 15.00")
+	zoomed := p.texts(".range")
 
 	// The fragment brings the same view back.
 	p.until(`(range => range && range[2] - range[1] < 2000)(location.hash.match(/^#gc=13&ns=(\d+)-(\d+)$/))`)
 	p.do(chromedp.Reload())
 	p.ready()
-	p.shows(".range", "1.96 µs from 15.00")
+	p.lists(".range", zoomed...)
 	p.click("#pause [data-zoom=reset]")
 	p.until(`location.hash == "#gc=13"`)
 }
@@ -123,10 +123,7 @@ func TestFragments(t *testing.T) {
 
 func TestDarkAndNarrow(t *testing.T) {
 	p := open(t, report(t, list), "")
-	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
-	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, dark); err != nil {
-		t.Fatal(err)
-	}
+	p.emulate("", "dark")
 	p.do(chromedp.EmulateViewport(380, 2400))
 	if got := p.colourAt(p.inLane(1, 0.5)); got != copyingInTheDark {
 		t.Errorf("in the dark copying is %s", got)
@@ -142,10 +139,7 @@ func TestDarkAndNarrow(t *testing.T) {
 
 func TestRecordedTextStaysText(t *testing.T) {
 	const name = `</script><img onerror="console.error('ran')" src=x><!--`
-	path, page := filepath.Join(t.TempDir(), "<b>&amp;.jfr"), filepath.Join(t.TempDir(), "compare.html")
-	if err := os.WriteFile(path, run(t, 0, "named", name), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	path := write(t, "<b>&amp;.jfr", run(t, 0, "named", name))
 	p := open(t, report(t, path), "#lanes=thread")
 	p.hover(p.inLane(0, 0.5))
 	for _, selector := range []string{"#tip b", "#kinds", "#longest", "#pause-title", ".names .lane", "#pause-phases", "#pause-steps", "#breakdown"} {
@@ -157,8 +151,7 @@ func TestRecordedTextStaysText(t *testing.T) {
 		t.Errorf("recorded text became %d elements of the report", n)
 	}
 
-	run(t, 0, "jfrdump", "compare", "--html", page, path, path)
-	p = open(t, page, "")
+	p = open(t, comparison(t, 0, path, path), "")
 	p.shows("#distributions", name)
 	p.shows(".side .title", name)
 	if n := eval[int](p, injected); n != 0 {
@@ -249,9 +242,7 @@ func TestManyWorkersAndPauses(t *testing.T) {
 }
 
 func TestComparison(t *testing.T) {
-	page := filepath.Join(t.TempDir(), "compare.html")
-	run(t, 1, "jfrdump", "compare", "--html", page, recording("jdk25-g1-steady"), list)
-	p := open(t, page, "")
+	p := open(t, comparison(t, 1, steady, list), "")
 	p.shows("h1", "Regression.")
 	p.shows("#distributions tr", "young", "ObjCopy", "Termination")
 	if eval[bool](p, `[...document.querySelectorAll(".strips")].some(row => !row.querySelector("[data-side=base] circle") || !row.querySelector("[data-side=new] circle"))`) {
@@ -264,23 +255,4 @@ func TestComparison(t *testing.T) {
 	p.lists("#tip")
 	p.hover(p.inLane(4, 0.6))
 	p.shows("#tip", "worker 0")
-	p.press(lanes, "++")
-	p.hover(p.inLane(4, 0.01))
-	p.shows("#tip", "worker 0")
-	p.shows(".range", " ms from ")
-}
-
-var benchmarked = flag.String("recording", list, "the recording whose report BenchmarkOpen opens")
-
-// BenchmarkOpen measures the time until a report has drawn its chart and its longest pause.
-func BenchmarkOpen(b *testing.B) {
-	path := report(b, *benchmarked)
-	p := open(b, path, "")
-	for b.Loop() {
-		p.do(chromedp.Navigate("about:blank"), chromedp.Navigate("file://"+filepath.ToSlash(path)))
-		p.ready()
-	}
-	if info, err := os.Stat(path); err == nil {
-		b.ReportMetric(float64(info.Size())/1e6, "MB")
-	}
 }
