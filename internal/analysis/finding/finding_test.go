@@ -177,11 +177,13 @@ func TestStrangersRecordings(t *testing.T) {
 func TestJoinedRecordingsAreJudgedApart(t *testing.T) {
 	leak, idle := testenv.Unpacked(t, testenv.Recording("jdk21-parallel-leak.jfr.gz")), testenv.Unpacked(t, testenv.Recording("jdk21-g1-idle-pool.jfr.gz"))
 	r := analyze(t, readtest.Bytes(t, slices.Concat(idle, leak, idle)), Scope{File: "it's.jfr"})
-	if len(r.JVMs) != 3 || r.JVMs[0].Warnings != 0 || r.JVMs[1].Warnings != 1 || r.JVMs[2].Warnings != 0 {
+	leaking := slices.IndexFunc(r.JVMs, func(j *JVM) bool { return j.Collector == "Parallel" })
+	inOrder := slices.IsSortedFunc(r.JVMs, func(a, b *JVM) int { return a.Start.Compare(b.Start) })
+	if len(r.JVMs) != 3 || !inOrder || r.JVMs[leaking].Warnings != 1 || r.JVMs[0].Warnings+r.JVMs[1].Warnings+r.JVMs[2].Warnings != 1 {
 		t.Fatalf("got %d JVMs, and the findings %v", len(r.JVMs), r.Findings)
 	}
 	f := r.Findings[slices.IndexFunc(r.Findings, func(f *Finding) bool { return f.Severity == Warning })]
-	if f.JVM != 1 || !strings.Contains(f.Command, " --from 20") || !strings.HasSuffix(f.Command, ` 'it'\''s.jfr'`) {
+	if f.JVM != leaking || !strings.Contains(f.Command, " --from 20") || !strings.HasSuffix(f.Command, ` 'it'\''s.jfr'`) {
 		t.Errorf("got JVM %d and the command %s", f.JVM, f.Command)
 	}
 }

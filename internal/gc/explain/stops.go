@@ -205,12 +205,10 @@ func IsRecorders(s *timeline.Stop) bool {
 	return strings.HasPrefix(s.Operation, "JFR") || strings.HasPrefix(s.Thread, "JFR ")
 }
 
-// WithoutThread returns a copy of a stop that does not name the thread that asked for it, unless that is the recorder's.
+// WithoutThread returns a copy of a stop that does not name the thread that asked for it.
 func WithoutThread(s *timeline.Stop) *timeline.Stop {
 	nameless := *s
-	if nameless.Thread = ""; strings.HasPrefix(s.Thread, "JFR ") {
-		nameless.Thread = "JFR recorder"
-	}
+	nameless.Thread = ""
 	return &nameless
 }
 

@@ -121,6 +121,7 @@ type graph struct {
 	Noun    string        `json:"noun"` // for one of the events
 	Step    time.Duration `json:"step"`
 	Notes   []string      `json:"notes"`
+	Merged  bool          `json:"merged"` // some stacks are cut short, so what is summed along them is a lower bound
 
 	Names  []string `json:"names"` // of the frames
 	Owners []int    `json:"owners"`
@@ -149,6 +150,7 @@ func newGraph(g *flame.Graph, timed bool) *graph {
 	if g.Kind.Waits {
 		out.Noun = "wait"
 	}
+	out.Merged = slices.ContainsFunc(g.Nodes.Values, func(n flame.Node) bool { return n.Frame == flame.Merged })
 	for _, f := range g.Frames.Values {
 		out.Names, out.Owners = append(out.Names, legible(f.Name)), append(out.Owners, int(f.Owner))
 	}
@@ -220,7 +222,7 @@ func graphNotes(g *flame.Graph, timed bool) []string {
 	case inTables > 0:
 		notes = append(notes, fmt.Sprintf("In the tables, the lightest rows, with %s of the total, are merged too.", display.Percent(inTables/all)))
 	case inGraph > 0:
-		notes = append(notes, "They still count in full for their sites, methods and classes, but not in the totals with callees.")
+		notes = append(notes, "They still count in full for their sites, methods and classes, but a search, a method’s callers and its total with callees can miss them.")
 	}
 	if timed && slices.Contains(g.Modern, "jdk.ObjectAllocationSample") {
 		notes = append(notes, "A sample weighs all that its thread allocated since the one before, so the total of a short stretch is rough.")

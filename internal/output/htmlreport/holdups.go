@@ -69,7 +69,10 @@ func (d *draft) describeStall(h *holdup, s timeline.Stall) {
 func (d *draft) listHoldups(all []course.Holdup, kind, title string) {
 	const listed = 3
 	least := max(time.Millisecond, d.view.Pauses.Median)
-	longest := slices.DeleteFunc(slices.Clone(d.data.Holdups), func(h *holdup) bool { return h.Kind != kind || h.Duration < least })
+	longest := slices.DeleteFunc(slices.Clone(d.data.Holdups), func(h *holdup) bool {
+		stop := all[h.Key].Stop
+		return h.Kind != kind || h.Duration < least || stop != nil && stop.Duration-stop.Paused < least
+	})
 	if len(longest) == 0 {
 		return
 	}

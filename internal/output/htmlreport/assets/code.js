@@ -180,7 +180,7 @@ export class CodeSection {
     const total = find("#total");
     total.textContent = this.#weigh(all);
     Object.assign(total.dataset, { amount: Math.round(all.amount), count: Math.round(all.count) });
-    find("#matched").textContent = this.#found ? `${formatShare(this.#matched(profile, sums) / this.#total)} of that matches.` : "";
+    find("#matched").textContent = this.#found ? `${profile.graph.merged ? "At least " : ""}${formatShare(this.#matched(profile, sums) / this.#total)} of that matches.` : "";
     find("#code-notes").textContent = profile.graph.notes.join(" ");
     this.#sayFocus(profile);
   }
@@ -201,7 +201,7 @@ export class CodeSection {
     const name = (/** @type {number} */ frame) => html("b", { title: graph.names[frame] }, shortName(graph.names[frame]));
     const zoomed = this.icicle.zoomRow > 0 ? this.#zoomedFrame() : noFrame;
     find("#focus").replaceChildren(
-      ...(this.#callers === noFrame ? ["Each frame is above those that it calls"] : ["Callers of ", name(this.#callers), ", each below the one that it calls"]),
+      ...(this.#callers === noFrame ? ["Each frame is above those that it calls"] : ["Callers of ", name(this.#callers), `, each below the one that it calls${graph.merged ? ", without the merged stacks" : ""}`]),
       ...(this.#onlyClass === noFrame ? [] : ["; only ", name(this.#onlyClass)]),
       ...(zoomed === noFrame ? [] : ["; zoomed to ", name(zoomed)]), ".");
     find("#callers").ariaPressed = String(this.#callers !== noFrame);

@@ -73,6 +73,7 @@ import { find } from "./dom.js";
  * @property {string} noun
  * @property {number} step
  * @property {string[]} notes
+ * @property {boolean} merged
  * @property {string[]} names
  * @property {number[]} owners
  * @property {number[]} depths

@@ -39,7 +39,7 @@ function heaviestLine({ graph }, { ofPlace }, frame) {
  * @param {{callers: number, onlyClass: number}} chosen
  */
 export function showTops(profile, folded, { callers, onlyClass }) {
-  const { names, owners, unit, places } = profile.graph;
+  const { names, owners, unit, places, merged } = profile.graph;
   const total = profile.weight(folded.nodes.amounts, folded.nodes.counts)[0];
   const allClasses = folded.classes.reduce((sum, weight) => sum + weight, 0);
   const hadFocus = document.activeElement instanceof HTMLElement ? document.activeElement : undefined;
@@ -56,7 +56,7 @@ export function showTops(profile, folded, { callers, onlyClass }) {
       const head = html("th", { scope: "row", "data-owner": ownerNames[owners[frame]] }, name);
       head.style.setProperty("--share", `${(100 * weights[frame]) / whole}%`);
       const figures = [formatAmount(weights[frame], profile.weight(unit, "")), formatShare(weights[frame] / whole)];
-      if (id === "methods") figures.push(formatShare(Math.max(folded.withCallees[frame], weights[frame]) / whole));
+      if (id === "methods") figures.push((merged ? "≥ " : "") + formatShare(Math.max(folded.withCallees[frame], weights[frame]) / whole));
       return html("tr", { "data-weight": Math.round(weights[frame]) }, head, ...figures.map((text) => html("td", {}, text)));
     });
     find("tbody", table).replaceChildren(...rows);

@@ -77,14 +77,13 @@ func TestZoom(t *testing.T) {
 	}))
 	p.until(`document.querySelector(".range").value.startsWith("4.0")`)
 	p.press(lanes, strings.Repeat("+", 11))
-	p.shows(".range", " µs from 15.00")
-	zoomed := p.texts(".range")
+	p.shows(".range", "1.9", " µs from 15.00")
 
 	// The fragment brings the same view back.
 	p.until(`(range => range && range[2] - range[1] < 2000)(location.hash.match(/^#gc=13&ns=(\d+)-(\d+)$/))`)
 	p.do(chromedp.Reload())
 	p.ready()
-	p.lists(".range", zoomed...)
+	p.shows(".range", "1.9", " µs from 15.00")
 	p.click("#pause [data-zoom=reset]")
 	p.until(`location.hash == "#gc=13"`)
 }
