@@ -1,6 +1,7 @@
 package htmlreport
 
 import (
+	"encoding/binary"
 	"fmt"
 	"html"
 	"math"
@@ -108,8 +109,8 @@ func TestGraphsThatAreTooLargeSayWhatWasMerged(t *testing.T) {
 
 func TestAChunkThatCannotBeReadIsALoss(t *testing.T) {
 	whole := testenv.Unpacked(t, testenv.Recording("multichunk-jdk17.jfr.gz"))
-	second := 1 + strings.Index(string(whole[1:]), wire.Magic)
-	third := second + 1 + strings.Index(string(whole[second+1:]), wire.Magic)
+	after := func(chunk int) int { return chunk + int(binary.BigEndian.Uint64(whole[chunk+8:])) }
+	second, third := after(0), after(after(0))
 	for name, test := range map[string]struct {
 		recording []byte
 		losses    string
