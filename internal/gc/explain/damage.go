@@ -84,6 +84,10 @@ func (l *DamageLog) AddChunk(c *pass.Chunk) {
 	}
 	start := time.Unix(0, c.Header.StartNanos).UTC()
 	end, stated := start.Add(value.Covered(c.Chunk)), start.Add(time.Duration(c.Header.DurationNanos))
+	// A longer gap shows by itself, and may as well lie between two recordings.
+	if gap := start.Sub(l.end); l.lostSince && time.Millisecond <= gap && gap < 100*time.Millisecond {
+		l.add(l.end, start, Lost)
+	}
 	l.offset, l.size, l.own, l.end, l.lostSince = c.Offset, int64(len(c.Data)), slices.Clone(c.Damage), end, false
 
 	// Each thread's events reach the file in their own time, so missing bytes can be of any part of the chunk.
@@ -107,7 +111,7 @@ func (l *DamageLog) add(start, end time.Time, kind LossKind) {
 // Damaged reports whether any events were lost that the recorder had written.
 func (l *DamageLog) Damaged() bool { return l.damaged }
 
-// Losses returns those that touch a window, cut to it. A chunk that is lost between two others is not among them: it leaves a gap.
+// Losses returns those that touch a window, cut to it. A long chunk that is lost between two others is not among them: it leaves a gap.
 func (l *DamageLog) Losses(window timeline.Period) (losses []Loss) {
 	all := l.losses
 	if l.lostSince && !l.end.IsZero() {

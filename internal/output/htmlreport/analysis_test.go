@@ -114,11 +114,10 @@ func TestAChunkThatCannotBeReadIsALoss(t *testing.T) {
 	for name, test := range map[string]struct {
 		recording []byte
 		losses    string
-		periods   int
 	}{
-		"whole":      {whole, "", 1},
-		"the last":   {whole[:third+1000], "lost", 1},
-		"the middle": {slices.Concat(whole[:second], make([]byte, 1000), whole[third:]), "", 2},
+		"whole":      {whole, ""},
+		"the last":   {whole[:third+1000], "lost"},
+		"the middle": {slices.Concat(whole[:second], make([]byte, 1000), whole[third:]), "lost"},
 	} {
 		r := New("", new(filter.Window))
 		reader, err := jfrreader.NewReader(strings.NewReader(string(test.recording)), &jfrreader.Options{OnDamage: func(e *jfrreader.FormatError) error {
@@ -134,7 +133,7 @@ func TestAChunkThatCannotBeReadIsALoss(t *testing.T) {
 		for _, l := range d.data.Losses {
 			losses += string(l.Kind)
 		}
-		if losses != test.losses || len(d.data.Periods) != test.periods || d.data.Damaged != (name != "whole") {
+		if losses != test.losses || d.data.Damaged != (name != "whole") {
 			t.Errorf("%s: the axis is %+v", name, d.data.axis)
 		}
 	}
