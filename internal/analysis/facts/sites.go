@@ -15,6 +15,7 @@ import (
 type Sites struct {
 	Profile *profile.Kind // that they are of, if any
 	Unit    table.Unit    // of the amounts; empty if they are counts
+	IsPart  bool          // a test has left out a noticeable share of the events
 	Rows    []Site
 }
 
@@ -56,7 +57,9 @@ func (s *Site) add(other Site) {
 
 // Where returns the sites that pass a test.
 func (s Sites) Where(keep func(Site) bool) Sites {
+	all := s.Total()
 	s.Rows = slices.DeleteFunc(slices.Clone(s.Rows), func(row Site) bool { return !keep(row) })
+	s.IsPart = s.IsPart || all-s.Total() > all/50
 	return s
 }
 

@@ -17,6 +17,8 @@ type Blame struct {
 	Sites   []Site     `json:"sites"`             // heaviest first
 
 	Profile *profile.Kind `json:"-"` // in which the sites can be seen, if any
+	IsPart  bool          `json:"-"` // the shares are of only some of that profile's events
+	Class   string        `json:"-"` // those are the ones of this class, unless it is empty
 }
 
 // A Site is a method of the application. Its line, caller and detail are those of its heaviest part.
@@ -71,6 +73,11 @@ func blame(sites facts.Sites, by string) (b Blame) {
 		}
 	}
 	b.SitesBy, b.Unit, b.Profile = by, sites.Unit, sites.Profile
+	if b.IsPart = sites.IsPart; b.IsPart && (b.Profile == profile.Alloc || b.Profile == profile.Live || b.Profile == profile.Lock) {
+		if classes := sites.ByDetail(); len(classes) == 1 {
+			b.Class = classes[0].Detail
+		}
+	}
 	return b
 }
 

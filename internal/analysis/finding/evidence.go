@@ -19,6 +19,7 @@ type Evidence struct {
 
 	// When the longest of the pauses, the other stops or the stalls that it is about began.
 	Pause, Stop, Stall time.Time
+	Diagnosed          time.Time // likewise for the pause that its summary explains, which may be a shorter one
 }
 
 // takeIn adds the worst moments of a symptom, where there are none yet.

@@ -32,7 +32,7 @@ func findPauses(j *jvm) *Finding {
 		Severity: warningIf(j.stopsHurt(all, heavy)), Advice: d.Worst.Advice, Command: fmt.Sprintf("gc --id %d", d.GCID),
 		Summary: fmt.Sprintf("%s took %s. The diagnosis of %s of that is %s.", display.Count(all.Count, "GC pause"), j.took(all),
 			display.Percent(float64(d.Total)/float64(all.Total)), reason),
-		Evidence: Evidence{Pause: d.LongestAt},
+		Evidence: Evidence{Pause: all.LongestAt, Diagnosed: d.LongestAt},
 		cost:     j.share(all.Total),
 	}
 	f.Summary += fmt.Sprintf(" The longest such is GC(%d). %s", d.GCID, d.Worst.Sentence)

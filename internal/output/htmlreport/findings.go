@@ -97,11 +97,25 @@ func (l *linker) link(f *finding.Finding, jvm *timeline.JVM, during timeline.Per
 		return fragment
 	}
 	add := func(text, target string) { linked.Links = append(linked.Links, link{text, target}) }
-	for _, kind := range slices.Compact([]*profile.Kind{f.Profile, e.Profile}) {
-		if l.hasGraph(kind) {
-			l.firstProfile = cmp.Or(l.firstProfile, kind.Name)
-			add(profileTitle(kind)+": flame graph", target("profile", kind.Name))
+	inGraph := func(kind *profile.Kind) string {
+		if kind == f.Profile && f.Class != "" {
+			return target("profile", kind.Name) + "&class=" + url.QueryEscape(legible(f.Class))
 		}
+		return target("profile", kind.Name)
+	}
+	for _, kind := range slices.Compact([]*profile.Kind{f.Profile, e.Profile}) {
+		switch g := l.graph(kind); {
+		case g == nil:
+			continue
+		case !hasStacks(g):
+			add(profileTitle(kind)+": by class", inGraph(kind))
+			continue
+		case kind == f.Profile && f.IsPart && f.Class == "":
+			add(profileTitle(kind)+": flame graph, not only of these", inGraph(kind))
+		default:
+			add(profileTitle(kind)+": flame graph", inGraph(kind))
+		}
+		l.firstProfile = cmp.Or(l.firstProfile, kind.Name)
 	}
 	for _, t := range l.tracks(f) {
 		add(t.Title+" over time", target("track", t.ID))
@@ -111,6 +125,9 @@ func (l *linker) link(f *finding.Finding, jvm *timeline.JVM, during timeline.Per
 	} else if !e.Pause.IsZero() {
 		at := l.offset(e.Pause)
 		add("The time of its longest pause", fmt.Sprintf("#t=%d_%d", at-time.Second, at+time.Second))
+	}
+	if p := l.pauseAt(jvm, e.Diagnosed); p != nil && !e.Diagnosed.Equal(e.Pause) {
+		add(fmt.Sprintf("The longest %s pause: GC(%d)", p.Reason, p.GCID), "#gc="+p.Key)
 	}
 	for _, h := range []*holdup{l.holdupAt("stop", e.Stop), l.holdupAt("stall", e.Stall)} {
 		if h != nil {
@@ -122,16 +139,19 @@ func (l *linker) link(f *finding.Finding, jvm *timeline.JVM, during timeline.Per
 	}
 	for _, s := range f.MainSites() {
 		site := linkedSite{Site: s, Weight: f.Weight(s)}
-		if l.hasGraph(f.Profile) {
-			site.Target = target("profile", f.Profile.Name) + "&find=" + url.QueryEscape(strings.TrimSuffix(legible(s.Method), "…"))
+		if l.graph(f.Profile) != nil {
+			site.Target = inGraph(f.Profile) + "&find=" + url.QueryEscape(strings.TrimSuffix(legible(s.Method), "…"))
 		}
 		linked.Code = append(linked.Code, site)
 	}
 	return linked
 }
 
-func (l *linker) hasGraph(kind *profile.Kind) bool {
-	return slices.ContainsFunc(l.graphs, func(g *flame.Graph) bool { return g.Kind == kind })
+func (l *linker) graph(kind *profile.Kind) *flame.Graph {
+	if i := slices.IndexFunc(l.graphs, func(g *flame.Graph) bool { return g.Kind == kind }); i >= 0 {
+		return l.graphs[i]
+	}
+	return nil
 }
 
 // tracks returns those that show a finding.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/query/flame"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
@@ -63,10 +64,15 @@ func newCodeView(graphs []*flame.Graph, timed bool, app []string) codeView {
 	return v
 }
 
+// hasStacks reports whether any event of g has a stack trace.
+func hasStacks(g *flame.Graph) bool {
+	return slices.ContainsFunc(g.Nodes.Values, func(n flame.Node) bool { return g.Frames.Values[n.Frame].Owner != flame.Nobody })
+}
+
 // firstTelling returns the name of the first profile that has enough samples to tell something, or "".
 func firstTelling(graphs []*flame.Graph) string {
 	const fewest = 50
-	if i := slices.IndexFunc(graphs, func(g *flame.Graph) bool { return g.Total().Count >= fewest }); i >= 0 {
+	if i := slices.IndexFunc(graphs, func(g *flame.Graph) bool { return g.Total().Count >= fewest && hasStacks(g) }); i >= 0 {
 		return graphs[i].Kind.Name
 	}
 	return ""
@@ -223,6 +229,9 @@ func graphNotes(g *flame.Graph, timed bool) []string {
 		notes = append(notes, fmt.Sprintf("In the tables, the lightest rows, with %s of the total, are merged too.", display.Percent(inTables/all)))
 	case inGraph > 0:
 		notes = append(notes, "They still count in full for their sites, methods and classes, but a search, a method’s callers and its total with callees can miss them.")
+	}
+	if !hasStacks(g) && strings.HasPrefix(g.Modern[0], "jdk.") {
+		notes = append(notes, "They have no stack traces ("+pass.Option(g.Modern[0], "stackTrace=true")+" records those).")
 	}
 	if timed && slices.Contains(g.Modern, "jdk.ObjectAllocationSample") {
 		notes = append(notes, "A sample weighs all that its thread allocated since the one before, so the total of a short stretch is rough.")

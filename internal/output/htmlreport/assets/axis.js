@@ -107,7 +107,7 @@ export class RecordedAxis {
    * @param {number} grain
    */
   ticks(from, to, grain) {
-    const step = timeStep(grain * (this.showsClock ? 110 : 80));
+    const step = timeStep(Math.min(grain * (this.showsClock ? 110 : 80), (to - from) / 6));
     const zero = this.showsClock ? -this.#sinceMidnight : 0;
     return this.pieces.flatMap((piece) => {
       const shift = piece.from - piece.place;

@@ -79,8 +79,11 @@ export class CodeSection {
     };
   }
 
-  /** @param {URLSearchParams} state */
-  async restore(state) {
+  /**
+   * @param {URLSearchParams} state
+   * @param {URLSearchParams} asked
+   */
+  async restore(state, asked) {
     const { profiles, first } = this.data;
     const named = profiles.find(({ name }) => name === state.get("profile"));
     this.#named = Boolean(named);
@@ -89,7 +92,7 @@ export class CodeSection {
     const frameNamed = (/** @type {string} */ key) => Math.max(profile.graph.names.indexOf(state.get(key) ?? ""), noFrame);
     [this.#callers, this.#onlyClass] = [frameNamed("callers"), frameNamed("class")];
     this.#path = state.get("frame")?.split(".").map(Number) ?? [];
-    this.selection?.showBefore(state.get("before"), profile);
+    this.selection?.showBefore(state.has("before") ? (asked.get("gc") ?? state.get("before")) : null, profile);
     this.#runSearch();
     this.#update();
     this.icicle.scrollToZoom();
@@ -110,7 +113,7 @@ export class CodeSection {
     for (const room of findAll("#tops > div")) room.style.minHeight = "";
     find("[data-owner=native]").hidden = !profile.graph.owners.includes(3);
     this.icicle.show(profile, profile.callees(profile.fold(profile.sum(-Infinity, Infinity), noFrame).nodes), []);
-    this.icicle.makeRoom(this.icicle.rows.length);
+    this.icicle.makeRoom();
     return profile;
   }
 
@@ -180,20 +183,25 @@ export class CodeSection {
     const total = find("#total");
     total.textContent = this.#weigh(all);
     Object.assign(total.dataset, { amount: Math.round(all.amount), count: Math.round(all.count) });
-    find("#matched").textContent = this.#found ? `${profile.graph.merged ? "At least " : ""}${formatShare(this.#matched(profile, sums) / this.#total)} of that matches.` : "";
+    find("#matched").textContent = this.#sayMatched(profile, sums, folded.sites);
     find("#code-notes").textContent = profile.graph.notes.join(" ");
     this.#sayFocus(profile);
   }
 
   /**
-   * Returns the weight of the stacks that the search has found.
+   * Gives the share of the stacks that the search has found and, if that is another, the share whose site it has found.
    * @param {Profile} profile
    * @param {import("./profile.js").Sums} sums
+   * @param {Float64Array} sites
    */
-  #matched(profile, { amounts, counts }) {
-    const { places, stacks } = profile.graph;
-    const counted = (/** @type {number} */ stack) => this.#found?.stacks[stack] && (this.#onlyClass === noFrame || places[stacks.places[stack]][2] === this.#onlyClass);
-    return profile.weight(amounts, counts).reduce((sum, weight, stack) => (counted(stack) ? sum + weight : sum), 0);
+  #sayMatched(profile, { amounts, counts }, sites) {
+    const found = this.#found;
+    if (!found) return "";
+    const { places, stacks, merged } = profile.graph;
+    const counted = (/** @type {number} */ stack) => found.stacks[stack] && (this.#onlyClass === noFrame || places[stacks.places[stack]][2] === this.#onlyClass);
+    const anywhere = formatShare(profile.weight(amounts, counts).reduce((sum, weight, stack) => (counted(stack) ? sum + weight : sum), 0) / this.#total);
+    const asSite = formatShare(sites.reduce((sum, weight, frame) => sum + weight * found.frames[frame], 0) / this.#total);
+    return `${merged ? "At least " : ""}${anywhere} of that matches${asSite === anywhere || asSite === "0%" ? "" : `, and ${asSite} in its site`}.`;
   }
 
   /** @param {Profile} profile */

@@ -11,6 +11,7 @@
 const clearedBy = new Map([
   ["gc", ["ns", "stop"]],
   ["profile", ["t", "find", "callers", "frame", "class", "before"]],
+  ["stop", ["before"]],
   ["track", ["t", "before"]],
   ["t", ["before"]],
 ]);
@@ -75,6 +76,11 @@ class Fragment {
     const isCalm = performance.now() - (this.#writes.at(isChoice ? -20 : -1) ?? -Infinity) > (isChoice ? 10_000 : 350);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#write(), isCalm ? 0 : 350);
+  }
+
+  /** Has the next write replace the entry of a choice that was just made by mistake. */
+  takeBackChoice() {
+    if (performance.now() - (this.#writes.at(-1) ?? -Infinity) < 1000) this.#keepsEntry = false;
   }
 
   #state() {

@@ -27,6 +27,7 @@ import { colour } from "./theme.js";
  */
 
 const rowHeight = 18;
+const rowsOnPaper = 54;
 const narrowest = 1 / 1500;
 
 export class Icicle {
@@ -80,17 +81,16 @@ export class Icicle {
       rows.push(above.flatMap((parent) => boxesBelow(parent, weightOf)));
     }
     this.rows = rows.filter((row) => row.length > 0);
+    this.#frame.style.setProperty("--on-paper", `${clamp(this.rows.length, 1, rowsOnPaper) * rowHeight}px`);
     this.#profile = profile;
     this.#cursor &&= this.rows[this.zoomRow]?.[0];
     find("div", this.#frame).style.height = `${Math.max(this.rows.length * rowHeight, this.#frame.clientHeight)}px`;
     this.surface.redraw();
   }
 
-  /**
-   * Gives the graph the height for some rows. It keeps that for one profile, so that nothing below it moves.
-   * @param {number} rows
-   */
-  makeRoom(rows) {
+  /** Gives the graph the height for its rows, other than hairlines. It keeps that for one profile, so that nothing below it moves. */
+  makeRoom() {
+    const rows = this.rows.findLastIndex((row) => row.reduce((sum, box) => sum + box.width, 0) >= 0.01) + 1;
     const height = clamp(rows, 8, Math.max(Math.floor((innerHeight * 0.62) / rowHeight), 16)) * rowHeight;
     this.#frame.style.height = this.surface.canvas.style.height = `${height}px`;
     this.scrollToZoom();

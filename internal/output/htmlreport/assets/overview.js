@@ -30,7 +30,9 @@ export class OverviewSection {
     let before = [];
     canvas.addEventListener("mousedown", (e) => e.detail === 1 && (before = [recording.selected, this.chart.chosen]));
     canvas.addEventListener("dblclick", () => {
-      for (const mark of before) if (mark && mark !== this.chart.chosen) this.#choose(mark, false);
+      if (before.at(-1) === this.chart.chosen) return;
+      for (const mark of before) if (mark) this.#choose(mark, false);
+      fragment.takeBackChoice();
     });
 
     find("#log").hidden = !this.chart.marks;
@@ -82,7 +84,7 @@ export class OverviewSection {
    * @param {boolean} isChoice as opposed to a step with the keys
    */
   async #choose(mark, isChoice) {
-    this.#pick(mark, true);
+    this.#pick(mark, !("gcId" in mark && this.recording.follow(mark)));
     if ("gcId" in mark) await this.pause?.select(mark);
     fragment.changed("gcId" in mark ? "pause" : "overview", isChoice);
     speak(`${this.recording.nameOf(mark)}, ${formatDuration(mark.duration)}, ${mark.reason}. ${mark.sentence}`);
@@ -106,6 +108,7 @@ export class OverviewSection {
     find("#picked .what").replaceChildren(
       html("b", {}, `${recording.nameOf(mark)}, ${formatDuration(mark.duration)}`), " ", reasonBadge(mark.reason), " ",
       html("small", {}, `at ${recording.axis.moment(mark.at)}${isPause ? "" : `. ${mark.sentence}`}`));
+    find("#picked .what").title = mark.sentence;
     find("#picked .links").replaceChildren(...(isPause ? [...recording.linksBefore(mark), html("a", { href: target }, "Why it took that long")] : []));
     for (const link of findAll("#longest a")) link.ariaCurrent = String(link.getAttribute("href") === target);
   }

@@ -1,5 +1,5 @@
 // What every page does.
-import { find, findAll, hideTipOnScroll } from "./dom.js";
+import { find, findAll, hideTipOnScroll, html } from "./dom.js";
 import { fragment } from "./fragment.js";
 import { markReasons, watchTheme } from "./theme.js";
 
@@ -12,6 +12,13 @@ function watchTables() {
     }
   }));
   for (const watched of findAll(".scroll, .scroll table")) observer.observe(watched);
+}
+
+/** A browser would break a line at the dash of an option, which is then easy to copy wrongly. */
+function keepOptionsWhole() {
+  for (const { lastChild: text } of findAll(".finding .advice, .finding .evidence code, .note")) {
+    if (text instanceof Text) text.replaceWith(...text.data.split(/(\S*-\S+)/).map((part, i) => (i % 2 ? html("span", { class: "word" }, part) : part)));
+  }
 }
 
 /** A page that grew shorter than its reader has scrolled would slide down, and take the button along. */
@@ -29,6 +36,7 @@ export async function startPage(parts) {
   watchTheme();
   watchTables();
   markReasons();
+  keepOptionsWhole();
   hideTipOnScroll();
   holdScrollOnClick();
   await fragment.start(parts);

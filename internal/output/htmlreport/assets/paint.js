@@ -23,7 +23,7 @@ export function paintLanes(pen, plot, layout, duration, spotlight) {
     const { left, width } = extentOf(plot, gap);
     if (width > 1) pen.fillRect(left, rulerHeight, width, height - rulerHeight);
   }
-  const step = timeStep(90 * plot.grain);
+  const step = timeStep(Math.min(90 * plot.grain, view.span / 5));
   const ticks = multiples(view.from, view.to, step).map((time) => ({ time, label: formatTime(time, step, view.to) }));
   plot.drawTicks(pen, ticks, { top: rulerHeight - 4, bottom: height, labels: 8 });
 

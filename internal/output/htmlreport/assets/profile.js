@@ -196,5 +196,10 @@ export class Profile {
  * @param {string} name
  */
 export function shortName(name) {
-  return name.replace(/^([a-z_]\w*\.)+(?=[A-Z_$])/, "").replace(/(?<=.)\([^()]*\)$/, "").replace(/[.+]0x[\da-f]{8,}(\.\d+)?/, "");
+  return withoutPackage(name).replace(/(?<=.)\([^()]*\)$/, "").replace(/[.+]0x[\da-f]{8,}(\.\d+)?/, "");
+}
+
+/** @param {string} name of a method or a class */
+export function withoutPackage(name) {
+  return name.replace(/^([a-z_]\w*\.)+(?=[A-Z_$])/, "");
 }

@@ -9,6 +9,11 @@ export class Recording {
   view = new Viewport(1e6);
   /** @type {Pause | undefined} */
   selected;
+  /**
+   * Moves the view to a pause, if it is tied to pauses, and reports whether it is.
+   * @type {(pause: Pause) => boolean}
+   */
+  follow = () => false;
 
   /**
    * @param {import("./data.js").ReportData} data

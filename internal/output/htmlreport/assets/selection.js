@@ -10,8 +10,8 @@ const fewestBefore = 20;
 
 export class Selection {
   /**
-   * The pause that the stretch leads up to, until the reader moves it.
-   * @type {{key: string, words: string} | undefined}
+   * The pause that the stretch leads up to, until the reader moves it. Meanwhile it follows the choice of pause.
+   * @type {{key: string, words: string, profile: Profile} | undefined}
    */
   #before;
 
@@ -25,6 +25,10 @@ export class Selection {
     this.strip = new Strip(recording);
     recording.view.bindButtons(find("#code"));
     recording.view.addEventListener("change", () => this.forgetPause());
+    recording.follow = (pause) => {
+      if (this.#before) this.showBefore(pause.key, this.#before.profile);
+      return Boolean(this.#before);
+    };
   }
 
   get pauseKey() {
@@ -69,8 +73,8 @@ export class Selection {
     recording.view.show(Math.max(axis.placeOf(from), 0), axis.placeOf(pause.at));
 
     const widened = since !== earlier.at(-1) ? `, to have ${formatCount(fewestBefore, "sample")}` : "";
-    const words = `Before ${recording.nameOf(pause)}: since ${since ? `GC(${since.gcId})` : "the recording began"}${cell < 0 ? "" : widened}.`;
-    this.#before = { key: pause.key, words };
+    const words = `Before ${recording.nameOf(pause)}: since ${since ? `GC(${since.gcId})` : this.data.from ? `${this.data.from}, where this page begins` : "the recording began"}${cell < 0 ? "" : widened}.`;
+    this.#before = { key: pause.key, words, profile };
   }
 
   /**
@@ -86,7 +90,7 @@ export class Selection {
     this.strip.show(profile, found);
 
     const edge = (/** @type {number} */ time, /** @type {string} */ open) => (Number.isFinite(time) ? axis.moment(time) : open);
-    const stretch = view.zoomed ? `from ${edge(from, "the start")} to ${edge(to, "the end")}` : "in all";
+    const stretch = view.zoomed ? `from ${edge(from, this.data.from || "the start")} to ${edge(to, this.data.to || "the end")}` : "in all";
     find("#when").textContent = `${stretch}. ${this.#before?.words ?? ""} Time counts in steps of ${step < 1e10 ? `${step / 1e6} ms` : formatDuration(step)}.`;
 
     // These are exact, where the words above are cut to milliseconds of the clock.

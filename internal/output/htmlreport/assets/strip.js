@@ -73,7 +73,6 @@ export class Strip {
     const { plot } = this;
     const { axis, view, pauses } = this.recording;
     plot.drawTicks(pen, axis.ticks(view.from, view.to, plot.grain), { top: stripTop, bottom: stripBase, labels: stripBase + 13 });
-    paintGaps(pen, plot, this.gaps, stripTop, stripBase);
     plot.drawLevel(pen, stripBase, "", true);
     if (!this.#profile) return;
 
@@ -89,6 +88,7 @@ export class Strip {
       });
     }
 
+    paintGaps(pen, plot, this.gaps, stripTop, stripBase);
     pen.fillStyle = colour("muted");
     let painted = -Infinity;
     for (const { at, duration } of pauses) {

@@ -1,7 +1,7 @@
 // The tables below a flame graph: its heaviest sites, methods and classes.
 import { find, html } from "./dom.js";
 import { formatAmount, formatShare } from "./format.js";
-import { noFrame, ownerNames, shortName } from "./profile.js";
+import { noFrame, ownerNames, shortName, withoutPackage } from "./profile.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */
 /** @typedef {ReturnType<Profile["fold"]>} Folded */
@@ -48,10 +48,15 @@ export function showTops(profile, folded, { callers, onlyClass }) {
   /** @type {(id: string, weights: Float64Array, whole: number, pressed: number, unknown: string) => void} */
   const fillTable = (id, weights, whole, pressed, unknown) => {
     const table = find(`#${id}`);
-    const rows = heaviestFrames(weights).map((frame) => {
+    const frames = heaviestFrames(weights);
+    const labelOf = (/** @type {number} */ frame) => {
+      const isAmbiguous = frames.some((other) => other !== frame && shortName(names[other]) === shortName(names[frame]));
+      return isAmbiguous ? withoutPackage(names[frame]) : shortName(names[frame]);
+    };
+    const rows = frames.map((frame) => {
       const line = id === "sites" && frame !== noFrame ? heaviestLine(profile, folded, frame) : 0;
       const name = html("button", { type: "button", class: "name", title: names[frame], "data-frame": frame, "aria-pressed": frame !== noFrame && frame === pressed },
-        frame === noFrame ? unknown : shortName(names[frame]), ...(line > 0 ? [html("small", {}, `:${line}`)] : []));
+        frame === noFrame ? unknown : labelOf(frame), ...(line > 0 ? [html("small", {}, `:${line}`)] : []));
       name.toggleAttribute("disabled", owners[frame] === 0);
       const head = html("th", { scope: "row", "data-owner": ownerNames[owners[frame]] }, name);
       head.style.setProperty("--share", `${(100 * weights[frame]) / whole}%`);

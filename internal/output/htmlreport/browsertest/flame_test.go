@@ -38,6 +38,7 @@ func TestFromAFindingToItsFlameGraph(t *testing.T) {
 	}
 	p.lists("#sites tbody tr:first-child", "Problems$Rows.format:43 16.7 GiB 100%")
 	p.draws(flames, "Problems$Rows.format")
+	p.shows(".finding:first-of-type", "up to 6.54 ms at a time", "Its longest pause: GC(1), 6.54 ms")
 
 	p.back("#profile=cpu&at=findings")
 	p.until(`scrollY < 200`)
@@ -214,9 +215,12 @@ func TestFromAPauseToWhatAllocatedBeforeIt(t *testing.T) {
 	p.reload()
 	p.shows("#when", "Before GC(1)")
 
+	p.click("#longest a[href='#gc=0']")
+	p.until(`location.hash.includes("before=0")`)
+	p.lists("#sites tbody tr", "Warm.up 30.0 MiB 100%")
+	p.click("#later")
+	p.selects("1")
 	p.press(chart, kb.ArrowRight)
-	p.selects("2")
-	p.click("#picked .before")
 	p.until(`location.hash.includes("before=2")`)
 	p.shows("#when", "since GC(0), to have 20 samples.")
 	p.lists("#total", "32.0 MiB in 32 samples")
@@ -245,6 +249,15 @@ func TestAMethodsNameStaysText(t *testing.T) {
 			t.Errorf("recorded text became %d elements", n)
 		}
 	}
+}
+
+func TestASitesLinkKeepsItsClass(t *testing.T) {
+	p := open(t, analysis(t, list), "")
+	const site = ".sites a[href*='class=']"
+	share, _, _ := strings.Cut(p.texts(".sites li:has(a[href*='class='])")[0], " ")
+	p.click(site)
+	p.until(`location.hash.includes("class=")`)
+	p.shows("#matched", share+" ")
 }
 
 func TestEveryLinkOfAFindingLeadsToItsEvidence(t *testing.T) {

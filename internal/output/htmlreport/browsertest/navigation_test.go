@@ -80,7 +80,7 @@ func TestNoControlMovesUnderThePointer(t *testing.T) {
 		p.until(`(range => range && range[2] - range[1] > 0)(location.hash.match(/ns=(\d+)-(\d+)/))`)
 		p.holdsStill("#later", 25)
 		for _, control := range []string{
-			"#earlier", "[data-lanes=thread]", "#breakdown input", "#chart [data-zoom=in]", "#log", "#code [data-zoom=in]", "#code [data-zoom=reset]",
+			"#earlier", "#pause-phases input", "#pause-steps input", "[data-lanes=thread]", "#breakdown input", "#chart [data-zoom=in]", "#log", "#code [data-zoom=in]", "#code [data-zoom=reset]",
 			"#methods tr:nth-child(2) button", "#classes tr:nth-child(2) button", "#callers", "#whole", "[data-profile=cpu]",
 		} {
 			p.holdsStill(control, 3)
@@ -121,6 +121,7 @@ func TestDoubleClickOnlyShowsAll(t *testing.T) {
 	p.selects("2")
 	p.shows("#picked", "GC(2) young")
 	p.draws(chart, "50 ms", "350 ms")
+	p.back("#gc=2&t=200000000_300000000")
 }
 
 func TestTheListKeepsTheLanesUnit(t *testing.T) {
