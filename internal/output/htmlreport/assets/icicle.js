@@ -91,7 +91,7 @@ export class Icicle {
   /** Gives the graph the height for its rows, other than hairlines. It keeps that for one profile, so that nothing below it moves. */
   makeRoom() {
     const rows = this.rows.findLastIndex((row) => row.reduce((sum, box) => sum + box.width, 0) >= 0.01) + 1;
-    const height = clamp(rows, 8, Math.max(Math.floor((innerHeight * 0.62) / rowHeight), 16)) * rowHeight;
+    const height = clamp(rows, clamp(this.rows.length, 8, 14), Math.max(Math.floor((innerHeight * 0.62) / rowHeight), 16)) * rowHeight;
     this.#frame.style.height = this.surface.canvas.style.height = `${height}px`;
     this.scrollToZoom();
   }
