@@ -45,7 +45,7 @@ func (in *inputs) read(name string, use func(*jfrreader.Reader) error) error {
 func (in *inputs) readLogging(name string, log *explain.DamageLog, use func(*jfrreader.Reader) error) error {
 	return in.readWith(name, func(e *jfrreader.FormatError) {
 		in.note(e)
-		log.Report(e.Chunk, wire.Damage{Offset: e.Offset, Lost: e.Lost, Err: e.Err})
+		log.Report(e.Chunk, damageOf(e))
 	}, use)
 }
 
@@ -104,11 +104,16 @@ func named(input string, e *jfrreader.FormatError) *jfrreader.FormatError {
 	return &renamed
 }
 
+func damageOf(e *jfrreader.FormatError) wire.Damage {
+	return wire.Damage{Offset: e.Offset, Lost: e.Lost, Err: e.Err}
+}
+
 func (in *inputs) note(e *jfrreader.FormatError) {
 	message := e.Error()
 	if errors.Is(e, jfrreader.ErrUnfinished) {
 		message += "; all that it wrote was read"
-	} else if !errors.Is(e, jfrreader.ErrUndeclared) {
+	}
+	if damageOf(e).LosesEvents() {
 		in.losses++
 	}
 	if e.Lost > 0 {

@@ -20,12 +20,13 @@ var ErrUnfinished = errors.New("unfinished: the JVM was killed or is still writi
 // ErrUndeclared marks records of types that their chunk does not declare. They are legal, and no reader can decode them.
 var ErrUndeclared = errors.New("skipped records of a type that the metadata does not declare")
 
-// LostEvents reports whether a part of what was written to the chunk cannot be read.
-func (c *Chunk) LostEvents() bool {
-	return slices.ContainsFunc(c.Damage, func(d Damage) bool {
-		return !errors.Is(d.Err, ErrUnfinished) && !errors.Is(d.Err, ErrUndeclared)
-	})
+// LosesEvents reports whether d keeps something that was written from being read.
+func (d Damage) LosesEvents() bool {
+	return !errors.Is(d.Err, ErrUnfinished) && !errors.Is(d.Err, ErrUndeclared)
 }
+
+// LostEvents reports whether a part of what was written to the chunk cannot be read.
+func (c *Chunk) LostEvents() bool { return slices.ContainsFunc(c.Damage, Damage.LosesEvents) }
 
 // errNotRecording marks a stream without any chunk.
 var errNotRecording = errors.New("not a JFR recording: it seems to be binary data of another kind")

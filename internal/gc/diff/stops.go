@@ -78,7 +78,7 @@ func (r *Report) stopTable() Table {
 	t := newTable("All stops", countColumn)
 	for _, f := range r.figures() {
 		t.addChange(&timeline.Change{Outcome: f.Outcome, Ratio: f.Ratio, Low: f.Low, High: f.High}, 0, f.Name,
-			countCell(f.Base.Count, f.New.Count), lengthWords.Replace(verdictText(f.Outcome, f.Regression)))
+			countCell(f.Base.Count, f.New.Count), lengthWords.Replace(verdictText(f.Outcome, f.Regression)), f.Regression)
 		cells := t.Rows[len(t.Rows)-1].Cells
 		cells[1], cells[2] = cells[1].ShownAs(f.format(f.Base)), cells[2].ShownAs(f.format(f.New))
 	}

@@ -14,8 +14,9 @@ import (
 // A Table compares the stops, the kinds of pause, or the phases of one kind.
 type Table struct {
 	table.Table
-	Changes   []*timeline.Change // what each row describes
-	Footnotes []string
+	Changes     []*timeline.Change // what each row describes
+	Regressions []bool             // for each row, whether it is one
+	Footnotes   []string
 }
 
 // Tables returns the table of stops, that of pauses, and one for the phases of each kind that changed or takes the most time.
@@ -26,7 +27,7 @@ func (r *Report) Tables() []Table {
 	tables := []Table{r.stopTable(), newTable("Pause", countColumn)}
 	for i := range r.Kinds {
 		k := &r.Kinds[i]
-		tables[1].addChange(&k.Change, 0, k.Name, countCell(k.BasePauses.Count, k.NewPauses.Count), verdictText(k.Outcome, k.Regression))
+		tables[1].addChange(&k.Change, 0, k.Name, countCell(k.BasePauses.Count, k.NewPauses.Count), verdictText(k.Outcome, k.Regression), k.Regression)
 		if i == 0 || k.Regression || k.Outcome == timeline.Faster || k.Outcome == timeline.Slower {
 			tables = append(tables, phaseTable(k))
 		}
@@ -40,12 +41,9 @@ func countCell(base, next int) table.Cell {
 	return table.TextCell(humanize.Comma(int64(base)) + " to " + humanize.Comma(int64(next)))
 }
 
-// RegressionMark ends the outcome of a row that is a regression.
-const RegressionMark = ": REGRESSION"
-
 func verdictText(o timeline.Outcome, regression bool) string {
 	if regression {
-		return outcomeText(o) + RegressionMark
+		return outcomeText(o) + ": REGRESSION"
 	}
 	return outcomeText(o)
 }
@@ -64,7 +62,7 @@ func newTable(name string, detail table.Column) Table {
 	}}}
 }
 
-func (t *Table) addChange(c *timeline.Change, depth int, name string, detail table.Cell, outcome string) {
+func (t *Table) addChange(c *timeline.Change, depth int, name string, detail table.Cell, outcome string, regression bool) {
 	var ratio, interval table.Cell
 	if c.Ratio > 0 {
 		ratio = table.FloatCell(c.Ratio)
@@ -74,7 +72,7 @@ func (t *Table) addChange(c *timeline.Change, depth int, name string, detail tab
 		ratio = ratio.ShownAs("~")
 	}
 	t.AddNested(depth, table.TextCell(name), median(&c.Base), median(&c.New), ratio, interval, detail, table.TextCell(outcome))
-	t.Changes = append(t.Changes, c)
+	t.Changes, t.Regressions = append(t.Changes, c), append(t.Regressions, regression)
 }
 
 func phaseTable(k *timeline.KindChange) Table {
@@ -95,7 +93,7 @@ func phaseTable(k *timeline.KindChange) Table {
 			if p.Step && hasWorkerPhase(k, p.Name) {
 				name += " (step)"
 			}
-			t.addChange(&p.Change, p.Depth, name, table.IntCell(p.Effect), outcome)
+			t.addChange(&p.Change, p.Depth, name, table.IntCell(p.Effect), outcome, false)
 		case p.Outcome == timeline.Added || p.Outcome == timeline.Removed:
 			if !slices.Contains(small[p.Outcome], title(p)) {
 				small[p.Outcome] = append(small[p.Outcome], title(p))

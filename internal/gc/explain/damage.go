@@ -58,10 +58,10 @@ func (l *DamageLog) Report(chunk int, d wire.Damage) {
 	}
 	isOwn := l.offset < d.Offset && d.Offset < l.offset+l.size || slices.Contains(l.own, d)
 	text := d.Err.Error()
-	if errors.Is(d.Err, wire.ErrUnfinished) {
-		text += ", so its last second or so is missing"
-	} else {
+	if d.LosesEvents() {
 		l.damaged, l.lostSince = true, l.lostSince || !isOwn
+	} else {
+		text += ", so its last second or so is missing"
 	}
 	if d.Lost > 0 {
 		text += " (" + display.Count(d.Lost, "byte") + " lost)"

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
@@ -134,8 +133,7 @@ func plotTables(r *diff.Report) (tables []plottedTable) {
 func plotTable(t diff.Table) plottedTable {
 	plotted := plottedTable{Table: t}
 	for i, row := range t.Rows {
-		r := plottedRow{Cells: tabular.FormatRow(t.Columns, &row), Change: t.Changes[i], Indent: min(row.Depth, deepestIndent)}
-		r.Regression = strings.HasSuffix(r.Cells[len(r.Cells)-1], diff.RegressionMark)
+		r := plottedRow{Cells: tabular.FormatRow(t.Columns, &row), Change: t.Changes[i], Regression: t.Regressions[i], Indent: min(row.Depth, deepestIndent)}
 		sides := map[string]*timeline.Distribution{"base": &r.Change.Base, "new": &r.Change.New}
 		for _, d := range sides {
 			if n := min(len(d.Samples), mostDots); n > 0 {

@@ -41,17 +41,14 @@ type link struct{ Text, Target string }
 
 // verdict sums up all JVMs.
 func verdict(all []judgedJVM) (sentence string, warnings int) {
-	var sum finding.JVM
-	findings := 0
-	for i, j := range all {
-		if i == 0 {
-			sum = *j.JVM
-		}
-		warnings, findings = warnings+j.Warnings, findings+len(j.Findings)
+	for _, j := range all {
+		warnings += j.Warnings
 	}
-	switch sum.Warnings = warnings; {
-	case len(all) < 2:
-		return sum.Verdict(findings), warnings
+	switch {
+	case len(all) == 0:
+		return new(finding.JVM).Verdict(0), 0
+	case len(all) == 1:
+		return all[0].Verdict(len(all[0].Findings)), warnings
 	case warnings == 0:
 		return fmt.Sprintf("No warning about any of %d JVMs.", len(all)), 0
 	}
@@ -120,6 +117,23 @@ func (l *linker) link(f *finding.Finding, jvm *timeline.JVM, during timeline.Per
 	for _, t := range l.tracks(f) {
 		add(t.Title+" over time", target("track", t.ID))
 	}
+	linked.Links = append(linked.Links, l.moments(e, jvm)...)
+	if linked.Links == nil {
+		add("The JVM, and what was checked", "#at=about")
+	}
+	for _, s := range f.MainSites() {
+		site := linkedSite{Site: s, Weight: f.Weight(s)}
+		if l.graph(f.Profile) != nil {
+			site.Target = inGraph(f.Profile) + "&find=" + url.QueryEscape(strings.TrimSuffix(legible(s.Method), "…"))
+		}
+		linked.Code = append(linked.Code, site)
+	}
+	return linked
+}
+
+// moments returns the links to the worst pauses, stops and stalls of a finding.
+func (l *linker) moments(e *finding.Evidence, jvm *timeline.JVM) (links []link) {
+	add := func(text, target string) { links = append(links, link{text, target}) }
 	if p := l.pauseAt(jvm, e.Pause); p != nil {
 		add(fmt.Sprintf("Its longest pause: GC(%d), %s", p.GCID, display.Duration(p.Duration)), "#gc="+p.Key)
 	} else if !e.Pause.IsZero() {
@@ -134,17 +148,7 @@ func (l *linker) link(f *finding.Finding, jvm *timeline.JVM, during timeline.Per
 			add("Its longest "+h.Kind+": "+display.Duration(h.Duration), "#stop="+strconv.Itoa(h.Key))
 		}
 	}
-	if linked.Links == nil {
-		add("The JVM, and what was checked", "#at=about")
-	}
-	for _, s := range f.MainSites() {
-		site := linkedSite{Site: s, Weight: f.Weight(s)}
-		if l.graph(f.Profile) != nil {
-			site.Target = inGraph(f.Profile) + "&find=" + url.QueryEscape(strings.TrimSuffix(legible(s.Method), "…"))
-		}
-		linked.Code = append(linked.Code, site)
-	}
-	return linked
+	return links
 }
 
 func (l *linker) graph(kind *profile.Kind) *flame.Graph {

@@ -54,10 +54,8 @@ func (t *traces) node(g *Graph, e wire.Event) (node uint32) {
 	for frame := range t.Frames(stack, t.depth) {
 		t.path = append(t.path, t.frame(g, frame.Method))
 	}
-	if stack.GoesBeyond(t.depth) {
-		t.path = append(t.path, g.frame(Frame{Name: "(truncated)"}))
-	} else if len(t.path) == 0 {
-		t.path = append(t.path, g.frame(Frame{Name: "(no stack trace)"}))
+	if name := stack.Placeholder(t.depth); name != "" {
+		t.path = append(t.path, g.frame(Frame{Name: name}))
 	}
 	for _, frame := range slices.Backward(t.path) {
 		node = g.node(node, frame)

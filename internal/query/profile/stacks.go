@@ -69,10 +69,8 @@ func (s *stacks) stack(c *value.Reader, v wire.Value) uint32 {
 	for frame := range c.Frames(stack, s.depth) {
 		s.push(s.method(c, frame.Method), frame.Line)
 	}
-	if stack.GoesBeyond(s.depth) {
-		s.push(s.placeholder("(truncated)"), 0)
-	} else if len(s.scratch) == 0 {
-		s.push(s.placeholder("(no stack trace)"), 0)
+	if name := stack.Placeholder(s.depth); name != "" {
+		s.push(s.placeholder(name), 0)
 	}
 	n := intern.AddBytes(&s.stacks, s.scratch)
 	s.stackAt[v.Pos] = n

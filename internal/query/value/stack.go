@@ -35,6 +35,17 @@ func (r *Reader) Stack(v wire.Value) Stack {
 // GoesBeyond reports whether the thread had more frames than the innermost depth of s.
 func (s Stack) GoesBeyond(depth int) bool { return s.Truncated || s.Depth > depth }
 
+// Placeholder returns what stands for the frames that the innermost depth of s lacks, or "" if it lacks none.
+func (s Stack) Placeholder(depth int) string {
+	switch {
+	case s.GoesBeyond(depth):
+		return "(truncated)"
+	case s.Depth == 0:
+		return "(no stack trace)"
+	}
+	return ""
+}
+
 // A Frame is one call in a stack trace.
 type Frame struct {
 	Method wire.Value

@@ -47,7 +47,7 @@ export class RecordedAxis {
    * @param {"from" | "place"} key
    * @param {number} value
    */
-  #pieceAt(key, value) {
+  pieceAt(key, value) {
     let [low, high] = [0, this.pieces.length];
     while (high - low > 1) {
       const middle = (low + high) >> 1;
@@ -59,13 +59,13 @@ export class RecordedAxis {
 
   /** @param {number} time */
   placeOf(time) {
-    const piece = this.#pieceAt("from", time);
+    const piece = this.pieceAt("from", time);
     return piece.place + Math.min(time, piece.to) - piece.from;
   }
 
   /** @param {number} place */
   timeAt(place) {
-    const piece = this.#pieceAt("place", place);
+    const piece = this.pieceAt("place", place);
     return clamp(piece.from + place - piece.place, piece.from, piece.to);
   }
 

@@ -4,7 +4,7 @@ import { find, findAll, html } from "./dom.js";
 import { formatAmount, formatCount, formatShare } from "./format.js";
 import { fragment } from "./fragment.js";
 import { Icicle } from "./icicle.js";
-import { noFrame, Profile, shortName } from "./profile.js";
+import { noFrame, ownerNames, Profile, shortName } from "./profile.js";
 import { showTops } from "./tops.js";
 
 /** @typedef {import("./profile.js").Branch} Branch */
@@ -52,7 +52,7 @@ export class CodeSection {
       button.addEventListener("click", async () => {
         await this.#load(button.dataset.profile ?? "");
         selection?.forgetPause();
-        this.#change(() => ([this.#callers, this.#onlyClass, this.#path] = [noFrame, noFrame, []]));
+        this.#showWhole();
       });
     }
     this.#search.addEventListener("input", () => this.#change(() => this.#runSearch(), false));
@@ -111,7 +111,7 @@ export class CodeSection {
     this.#runSearch();
     for (const button of findAll("[data-profile]")) button.ariaPressed = String(button.dataset.profile === name);
     for (const room of findAll("#tops > div")) room.style.minHeight = "";
-    find("[data-owner=native]").hidden = !profile.graph.owners.includes(3);
+    find("[data-owner=native]").hidden = !profile.graph.owners.includes(ownerNames.indexOf("native"));
     this.icicle.show(profile, profile.callees(profile.fold(profile.sum(-Infinity, Infinity), noFrame).nodes), []);
     this.icicle.makeRoom();
     return profile;

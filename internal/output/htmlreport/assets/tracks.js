@@ -17,9 +17,9 @@ function curvesOf({ name, unit, style, gaps, lengths, values }, axis) {
   let time = 0;
   const steps = values.map((value, i) => {
     const from = axis.placeOf((time += gaps[i]));
-    return { from, to: axis.placeOf((time += lengths[i])), value, piece: axis.pieces.findLastIndex((piece) => piece.place <= from) };
+    return { from, to: axis.placeOf((time += lengths[i])), value, piece: axis.pieceAt("place", from) };
   });
-  return [...Map.groupBy(steps, (step) => Math.max(step.piece, 0)).values()].map((own) => ({ name, unit, style, steps: own }));
+  return [...Map.groupBy(steps, (step) => step.piece).values()].map((own) => ({ name, unit, style, steps: own }));
 }
 
 export class TrackPanel {
