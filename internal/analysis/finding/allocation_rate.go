@@ -37,7 +37,7 @@ func findAllocationRate(j *jvm) *Finding {
 		f.Command, f.Advice = "view thread-allocation", "Allocate less. No allocation was sampled; to see the code, record with -XX:StartFlightRecording:settings=profile"
 	}
 	if filling >= reducible {
-		f.Summary += " Merely filling that memory takes " + ofOneCPU(rate/fillRate) + "."
+		f.Summary += " Merely filling that memory takes " + j.ofOneCPU(rate/fillRate) + "."
 	}
 	if pauses := j.perSecond(int64(routine.Count)); pauses >= 1 && j.share(routine.Total) >= needless {
 		f.Summary += fmt.Sprintf(" It needs %s a second.", display.Count(int(pauses+0.5), "pause"))

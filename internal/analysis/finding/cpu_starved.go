@@ -43,7 +43,7 @@ func findStarvation(j *jvm) *Finding {
 				display.Percent(share), display.Duration(throttled), display.Duration(j.Slices.Span())),
 			"Raise the container's CPU limit, or run fewer threads at once.")
 		f.Command, stolen = "view container-cpu-throttling", max(stolen, throttled)
-		f.Evidence.Gauge = trackOf("throttled", "Time throttled so far", table.Nanoseconds, &j.ThrottledTime, 0)
+		f.Evidence.Gauge = trackOf("throttled", "Total time throttled", table.Nanoseconds, &j.ThrottledTime, 0)
 	}
 	const wantsCPU = 0.25 // of one CPU; a JVM that uses less mostly sleeps, and is run as soon as it wakes
 	if mostly, busy := crowded >= 0.5, j.inCPUs(j.CrowdedLoad.Mean()) >= wantsCPU; mostly || busy && crowded >= heavy {

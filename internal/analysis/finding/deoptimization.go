@@ -33,7 +33,7 @@ func findDeoptimization(j *jvm) *Finding {
 	return &Finding{
 		Severity: warningIf(share >= needless), Blame: blame(traps, "traps"), Command: "top Deoptimization --by method,lineNumber,reason,action",
 		Summary: fmt.Sprintf("Compiled code fell back to the interpreter at the same places again and again, %s in all, which takes %s before any interpreting.%s",
-			display.Count(traps.Total(), "time"), ofOneCPU(share*j.busyCPUs()), around(" The reason is ", mostly(traps), ".")),
+			display.Count(traps.Total(), "time"), j.ofOneCPU(share*j.busyCPUs()), around(" The reason is ", mostly(traps), ".")),
 		Advice:   "The compiler keeps guessing wrong there, or has given up recompiling. Simplify or split the method, and try a newer JDK.",
 		Evidence: Evidence{Track: course.Deoptimizations},
 		cost:     share,

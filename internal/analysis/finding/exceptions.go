@@ -31,9 +31,9 @@ func findExceptions(j *jvm) *Finding {
 	}
 	f := &Finding{
 		Severity: warningIf(share >= needless), Command: "top exceptions" + bySite + ",class",
-		Summary:  fmt.Sprintf("The application makes %s exceptions a second, which takes %s.", whole(rate), ofOneCPU(rate*throwCost.Seconds())),
+		Summary:  fmt.Sprintf("The application makes %s exceptions a second, which takes %s.", whole(rate), j.ofOneCPU(rate*throwCost.Seconds())),
 		Advice:   "See whether they are failures. If they are expected, test for the case instead, or make the exception without a stack trace.",
-		Evidence: Evidence{Gauge: trackOf("exceptions", "Exceptions so far", "", &j.Throwables, 0)},
+		Evidence: Evidence{Gauge: trackOf("exceptions", "Count of exceptions", "", &j.Throwables, 0)},
 		cost:     share, precedes: []*check{allocationRate},
 	}
 	// The JDK's settings may record only errors, which say nothing about the rest.

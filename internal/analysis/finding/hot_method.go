@@ -30,7 +30,7 @@ func findHotMethod(j *jvm) *Finding {
 	return &Finding{
 		Severity: Note, Blame: b, Command: "top cpu --by site,line,method",
 		Summary: fmt.Sprintf("%s has %s of %s, which is %s%s.", top.Method, whole(float64(top.Count)), display.Count(all.Count, "CPU sample"),
-			ofOneCPU(busy), around(", spent in its calls of ", mostly(within), "")),
+			j.ofOneCPU(busy), around(", spent in its calls of ", mostly(within), "")),
 		Advice:   "If the program should be faster or cheaper, start here.",
 		Evidence: Evidence{Track: course.CPU},
 		cost:     min(busy/j.busyCPUs(), 1) * heavy, // work is no loss, so it yields to notes about one

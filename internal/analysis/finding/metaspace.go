@@ -55,7 +55,7 @@ func findMetaspace(j *jvm) *Finding {
 		sentences = append(sentences, fmt.Sprintf("%s classes were loaded in %s, and %s unloaded.", whole(loaded), display.Duration(j.LoadedClasses.Span()), whole(unloaded)))
 	}
 	if defining >= needless {
-		sentences = append(sentences, "Defining them takes "+ofOneCPU(defining)+".")
+		sentences = append(sentences, "Defining them takes "+j.ofOneCPU(defining)+".")
 	}
 	if loaders >= manyClasses {
 		sentences = append(sentences, fmt.Sprintf("There are %s loaders of the class %s.", whole(loaders), loader))

@@ -30,9 +30,9 @@ func findThreadGrowth(j *jvm) *Finding {
 		f.Advice = "Use a pool with a limit, and shut down the executors and timers that are no longer needed."
 	case starting >= needless:
 		f.Severity, f.cost = warningIf(starting >= reducible), starting
-		f.Summary = fmt.Sprintf("The application starts %s threads a second, which takes %s.", whole(j.StartedThreads.Rate()), ofOneCPU(starting*j.busyCPUs()))
+		f.Summary = fmt.Sprintf("The application starts %s threads a second, which takes %s.", whole(j.StartedThreads.Rate()), j.ofOneCPU(starting*j.busyCPUs()))
 		f.Advice = "Reuse threads in a pool, or use virtual threads."
-		f.Evidence.Gauge = trackOf("started", "Threads started so far", "", &j.StartedThreads, 0)
+		f.Evidence.Gauge = trackOf("started", "Count of thread starts", "", &j.StartedThreads, 0)
 	default:
 		return nil
 	}

@@ -64,8 +64,11 @@ func reaches(r series.Rise, limit int64, what string) string {
 
 func whole(x float64) string { return humanize.Comma(int64(min(math.Round(x), 1<<62))) }
 
-// ofOneCPU words the cost of doing something that often.
-func ofOneCPU(cpus float64) string {
+// ofOneCPU words the cost of doing something that often. That is mostly an estimate, which can come out higher than the JVM's whole use.
+func (j *jvm) ofOneCPU(cpus float64) string {
+	if j.OwnLoad.Count > 0 && cpus > j.busyCPUs() || j.JVM.Processors > 0 && cpus > j.cpus() {
+		return "much of the JVM's CPU time"
+	}
 	if cpus >= 1.05 {
 		return fmt.Sprintf("about %.1f CPUs", cpus)
 	}
