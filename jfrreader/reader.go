@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/jfrkit/jfrkit/internal/format/legacy"
 	"github.com/jfrkit/jfrkit/internal/format/unpack"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
@@ -29,9 +30,10 @@ type Options struct {
 type Reader struct {
 	passHandle
 
-	onDamage func(*FormatError) error
-	limit    int
-	metadata wire.MetadataCache
+	onDamage  func(*FormatError) error
+	limit     int
+	metadata  wire.MetadataCache
+	converter legacy.Converter
 
 	input     *unpack.Input
 	name      string        // of the current member of the input
@@ -140,21 +142,29 @@ func (r *Reader) scan(s *slot) bool {
 			r.scanner = nil // which leaves s.buffer free again
 			continue
 		}
+		s.buffer = nil
+		if !r.borrowed {
+			s.buffer = piece.Data
+		}
+		if piece.Data != nil || piece.Old || err != nil {
+			r.chunks++
+			s.number = r.chunks
+		} else {
+			s.number = 0
+		}
+		if piece.Old && piece.Data != nil {
+			piece, err = r.converter.Convert(piece, s.buffer, r.limit)
+			s.buffer = piece.Data
+		}
 		if r.origin == 0 {
 			r.origin = piece.Header.StartNanos
 		}
 		piece.Origin = r.origin
-		s.piece, s.name, s.number, s.buffer = piece, r.name, 0, nil
-		if piece.Data != nil || err != nil {
-			r.chunks++
-			s.number = r.chunks
-		}
+		s.piece, s.name = piece, r.name
 		if err != nil {
 			s.fault = s.formatError(wire.Damage{Offset: piece.Offset, Err: err})
 			r.scanner = nil
 			r.input.Close()
-		} else if !r.borrowed {
-			s.buffer = piece.Data
 		}
 		break
 	}

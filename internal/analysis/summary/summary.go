@@ -21,7 +21,7 @@ type Summary struct {
 	Start    time.Time     `json:"start"`
 	Duration time.Duration `json:"durationNs"` // from the earliest start to the latest end
 
-	Bytes           int64 `json:"bytes"` // decompressed
+	Bytes           int64 `json:"bytes"` // decompressed, and converted if the format is 0.9
 	ConstantBytes   int64 `json:"constantBytes"`
 	MetadataBytes   int64 `json:"metadataBytes"`
 	UndeclaredBytes int64 `json:"undeclaredBytes"` // in records whose type the metadata lacks
@@ -72,7 +72,11 @@ func Read(recording pass.Source) (*Summary, error) {
 }
 
 func (s *Summary) add(c *wire.Chunk, index map[string]int) {
-	if format := fmt.Sprintf("%d.%d", c.Header.Major, c.Header.Minor); !slices.Contains(s.Formats, format) {
+	format := fmt.Sprintf("%d.%d", c.Header.Major, c.Header.Minor)
+	if c.Old {
+		format = "0.9"
+	}
+	if !slices.Contains(s.Formats, format) {
 		s.Formats = append(s.Formats, format)
 	}
 	s.Bytes += int64(len(c.Data))

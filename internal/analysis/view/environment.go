@@ -21,7 +21,7 @@ var environmentViews = []*View{
 		Name: "active-settings", Title: "The latest settings of each event type",
 		from: "ActiveSetting", traits: eachJVM | timeless, order: "Event Type",
 		columns: columns(key("Event Type", group.Subject), key("ID", "id").hidden(), setting("Enabled", "enabled"), setting("Threshold", "threshold"),
-			setting("Stack Trace", "stackTrace"), setting("Period", "period"), setting("Cutoff", "cutoff"), setting("Throttle", "throttle")),
+			setting("Stack Trace", "stack?race"), setting("Period", "period"), setting("Cutoff", "cutoff"), setting("Throttle", "throttle")), // format 0.9 has "stacktrace"
 	},
 	{
 		Name: "container-configuration", Title: "The limits of the container",

@@ -101,7 +101,7 @@ func (c *Chunk) indexCheckpoint(r Range) {
 	for _, mark := range c.touched {
 		mark.pool.dropAfter(lostFrom)
 	}
-	c.poolDamage = append(c.poolDamage, c.damage(lostFrom, r.End, errConstants))
+	c.poolDamage = append(c.poolDamage, c.damage(lostFrom, r.End, ErrConstants))
 }
 
 // A poolMark is a pool that a checkpoint has added to, and the position that the walk had reached before it.

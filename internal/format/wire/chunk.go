@@ -60,9 +60,7 @@ func (c *Chunk) Load(piece Piece, cache *MetadataCache) bool {
 		Runs: c.Runs[:0], Checkpoints: c.Checkpoints[:0], Counts: c.Counts[:0],
 		pools: c.pools, touched: c.touched,
 	}
-	if piece.Fault != nil {
-		c.Damage = append(c.Damage, *piece.Fault)
-	}
+	c.Damage = slices.Clone(piece.Faults)
 	if piece.Data == nil {
 		return false
 	}

@@ -31,9 +31,13 @@ func (c *Chunk) LostEvents() bool { return slices.ContainsFunc(c.Damage, Damage.
 // errNotRecording marks a stream without any chunk.
 var errNotRecording = errors.New("not a JFR recording: it seems to be binary data of another kind")
 
+// The causes of damage within a chunk of any format.
 var (
-	errRecords     = errors.New("damaged records")
-	errConstants   = errors.New("damaged constant pool; some threads, stacks or names will be missing")
+	ErrRecords   = errors.New("damaged records")
+	ErrConstants = errors.New("damaged constant pool; some threads, stacks or names will be missing")
+)
+
+var (
 	errHeader      = errors.New("damaged chunk header")
 	errBlankHeader = errors.New("damaged chunk header, as a killed JDK 8 or 11 leaves it: those write header and metadata only when a chunk ends")
 	errNotChunk    = errors.New("stray bytes that belong to no chunk")
@@ -53,8 +57,5 @@ func (e cutError) Error() string { return string(e) }
 func (cutError) Unwrap() error   { return io.ErrUnexpectedEOF }
 
 func errVersion(major, minor uint16) error {
-	if major == 0 && minor == 9 {
-		return errors.New("JFR format 0.9 (Oracle JDK 7 and 8, JRockit) is not supported; JDK Mission Control reads it")
-	}
-	return fmt.Errorf("JFR format %d.%d is not supported, only 1.x and 2.x", major, minor)
+	return fmt.Errorf("JFR format %d.%d is not supported, only 0.9, 1.x and 2.x", major, minor)
 }

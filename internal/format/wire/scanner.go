@@ -14,8 +14,11 @@ type Piece struct {
 	Offset int64 // in the stream
 	Origin int64 // StartNanos of the first chunk of the input, if its reader has filled it in
 	Header Header
-	Data   []byte  // with the header; nil if the piece is not a chunk
-	Fault  *Damage // what is wrong with the stretch or the header, if anything
+	Data   []byte   // with the header; nil if the piece is not a chunk
+	Faults []Damage // what is wrong with the stretch, as far as can be told without loading it
+
+	// Old says that the chunk is of format 0.9 in the input. It has to be converted before it is loaded.
+	Old bool
 }
 
 // A Scanner cuts a stream into pieces.
@@ -42,26 +45,29 @@ func (s *Scanner) Next(spare []byte) (Piece, error) {
 	w.adopt(spare)
 	if !w.fill(HeaderSize) && len(w.buf) == 0 {
 		if err := w.failure(); err != nil {
-			return Piece{Offset: w.offset, Fault: &Damage{Offset: w.offset, Err: err}}, nil
+			return Piece{Offset: w.offset, Faults: []Damage{{Offset: w.offset, Err: err}}}, nil
 		}
 		return Piece{}, io.EOF
+	}
+	if isHeader(w.buf) && IsOld(w.buf) {
+		return s.nextOld()
 	}
 	piece := Piece{Offset: w.offset}
 	if isHeader(w.buf) {
 		piece.Header = ParseHeader(w.buf)
 	}
 	if !isHeader(w.buf) || !isIntact(w.buf) {
-		fault := &Damage{Offset: w.offset, Lost: HeaderSize, Err: errHeader}
+		fault := Damage{Offset: w.offset, Lost: HeaderSize, Err: errHeader}
 		switch restored, ok := s.headerCopy(); {
 		case ok:
-			piece.Header, piece.Fault = restored, fault
 			fault.Err = fmt.Errorf("%w, restored from its copy", errHeader)
+			piece.Header, piece.Faults = restored, []Damage{fault}
 		case !isHeader(w.buf) || !piece.Header.hasClock():
 			return s.skipStray(), nil
 		case !piece.Header.believable() || w.buf[reservedAt]|w.buf[reservedAt+1] != 0:
 			// The records can be walked without size or offsets, as those of an unfinished chunk are.
 			piece.Header.Size, piece.Header.CheckpointOffset, piece.Header.MetadataOffset = 0, 0, 0
-			piece.Fault = fault
+			piece.Faults = []Damage{fault}
 		}
 	}
 	n, err := s.extent(&piece.Header)
@@ -161,7 +167,7 @@ func (s *Scanner) headerCopy() (h Header, ok bool) {
 // skipStray discards everything up to the next chunk header.
 func (s *Scanner) skipStray() Piece {
 	w := &s.w
-	fault := &Damage{Offset: w.offset, Err: errNotChunk}
+	fault := Damage{Offset: w.offset, Err: errNotChunk}
 	switch head := string(w.buf[:min(len(w.buf), len(Magic))]); {
 	case isHeader(w.buf) && w.offset == 0 && ParseHeader(w.buf).Minor == 0:
 		fault.Err = errBlankHeader
@@ -191,10 +197,12 @@ func (s *Scanner) skipStray() Piece {
 		fault.Err = errNotRecording
 	}
 	fault.Lost = w.offset - fault.Offset
-	return Piece{Offset: fault.Offset, Fault: fault}
+	return Piece{Offset: fault.Offset, Faults: []Damage{fault}}
 }
 
-func knownVersion(b []byte) bool { return b[4] == 0 && (b[5] == 1 || b[5] == 2) && b[6] == 0 }
+func knownVersion(b []byte) bool {
+	return b[4] == 0 && b[6] == 0 && (b[5] == 1 || b[5] == 2 || b[5] == 0 && b[7] == 9)
+}
 
 func isHeader(b []byte) bool {
 	return len(b) >= HeaderSize && string(b[:len(Magic)]) == Magic && knownVersion(b)
@@ -213,8 +221,10 @@ func isIntact(b []byte) bool {
 	return h.believable() && b[reservedAt]|b[reservedAt+1] == 0 && h.Flags&FlagCompressed != 0
 }
 
+const absurdSize = 1 << 40
+
 func (h Header) believable() bool {
-	const absurdSize, absurdRate = 1 << 40, 1e13
+	const absurdRate = 1e13
 	within := func(offset int64) bool { return offset >= 0 && offset <= h.Size }
 	return h.TicksPerSecond > 0 && h.TicksPerSecond < absurdRate && h.Size < absurdSize &&
 		within(h.MetadataOffset) && within(h.CheckpointOffset) && (!h.Finished() || h.MetadataOffset >= HeaderSize)

@@ -39,7 +39,7 @@ func (s *sifter) sift() {
 		if runsOut && next == len(b) {
 			break
 		}
-		s.Damage = append(s.Damage, s.damage(s.dropSuspect(p), next, errRecords))
+		s.Damage = append(s.Damage, s.damage(s.dropSuspect(p), next, ErrRecords))
 		s.last = 0
 		p = s.acceptRecords(next)
 	}

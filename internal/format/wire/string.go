@@ -52,7 +52,7 @@ func AppendText(dst, b []byte, p int) []byte {
 	n := int(count)
 	switch tag {
 	case StringUTF8:
-		return appendModifiedUTF8(dst, b[p:p+n])
+		return AppendModifiedUTF8(dst, b[p:p+n])
 	case StringLatin1:
 		for _, c := range b[p : p+n] {
 			dst = utf8.AppendRune(dst, rune(c))
@@ -82,9 +82,9 @@ func isASCII(text []byte) bool {
 	return all&continuationBits == 0
 }
 
-// appendModifiedUTF8 accepts standard UTF-8 and HotSpot's variant, which
+// AppendModifiedUTF8 appends text as WTF-8. It accepts standard UTF-8 and HotSpot's variant, which
 // writes NUL as C0 80 and a supplementary character as two surrogates.
-func appendModifiedUTF8(dst, text []byte) []byte {
+func AppendModifiedUTF8(dst, text []byte) []byte {
 	if isASCII(text) || utf8.Valid(text) {
 		return append(dst, text...)
 	}

@@ -73,6 +73,11 @@ func (k *Checker) Read(r *jfrreader.Reader) (*Report, error) {
 }
 
 func (k *Checker) checkChunk(c *wire.Chunk) error {
+	if c.Old {
+		// The other rules would judge our conversion of the chunk, which no other reader sees.
+		k.report(rule{"old-format", Refuses, All &^ JMC}, c.Offset, "the chunk is of format 0.9; jfrdump repair converts it")
+		return nil
+	}
 	k.survey.take(c, k.jdk.reusesMetadata(c))
 	k.checkFormat(c)
 	k.checkJDK(c)

@@ -60,6 +60,8 @@ func (o *output) obstacle(c *pass.Chunk) Reason {
 	switch {
 	case len(c.PoolDamage()) > 0 || len(c.Damage) > 0 && !errors.Is(c.Damage[0].Err, wire.ErrUnfinished):
 		return Damaged
+	case c.Old:
+		return OldFormat
 	case !c.Header.Finished():
 		return Unfinished
 	case o.Chunks > 0 && !o.sameWriter(c):

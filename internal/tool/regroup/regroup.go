@@ -41,6 +41,7 @@ const (
 	Unfinished Reason = "a chunk is unfinished"
 	Damaged    Reason = "a chunk is damaged"
 	Joined     Reason = "the chunks are of several JVMs or profilers"
+	OldFormat  Reason = "a chunk is of format 0.9"
 	EmptyPool  Reason = "a chunk has an empty constant pool" // as those of some profilers do
 )
 
