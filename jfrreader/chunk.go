@@ -45,7 +45,7 @@ func (c *Chunk) Start() time.Time { return time.Unix(0, c.wire().Header.StartNan
 func (c *Chunk) Duration() time.Duration { return time.Duration(c.wire().Header.DurationNanos) }
 
 // Size returns the length of the chunk in bytes.
-func (c *Chunk) Size() int64 { return int64(len(c.wire().Data)) }
+func (c *Chunk) Size() int64 { return int64(len(c.wire().Data) - c.wire().Resume) }
 
 // Types returns every type that the chunk declares, whether or not it is used.
 func (c *Chunk) Types() []*schema.Type { return c.wire().Meta.DescribeAll() }

@@ -5,16 +5,21 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/jfrkit/jfrkit/internal/format/repository"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 // ErrUnfinished is the cause in a [FormatError] for a chunk that its JVM did
-// not finish, although every record in it is whole. Nothing in the file is lost.
+// not finish, although every record in it is whole. Nothing that the JVM flushed is lost.
 var ErrUnfinished = wire.ErrUnfinished
 
 // ErrUndeclared is the cause in a [FormatError] for records whose type the chunk does not declare.
 // They are legal and every reader skips them, so it goes only to [Options.OnDamage] and is otherwise no error.
 var ErrUndeclared = wire.ErrUndeclared
+
+// ErrGap is the cause in a [FormatError] when [Follow] has missed chunks, because
+// the JVM deleted them before they were opened. It goes on with the chunk that is named.
+var ErrGap = repository.ErrGap
 
 // ErrLimit is wrapped by errors for input that is past a limit, such as
 // [Options.MaxChunkBytes]. Reading does not go on after one.

@@ -25,6 +25,7 @@ type passHandle = pass.Handle
 type feeder struct{ r *Reader }
 
 func (f feeder) Feed(workers int, read pass.ReadFunc) error {
+	f.r.showsSkipped = true
 	readChunk := func(c *Chunk) (pass.Merge, error) { return read(c.wire(), c.slot.turn.take) }
 	for merge, err := range MapChunks(f.r, cmp.Or(workers, f.r.loaders()), readChunk) {
 		if err == nil {
@@ -36,6 +37,8 @@ func (f feeder) Feed(workers int, read pass.ReadFunc) error {
 	}
 	return nil
 }
+
+func (f feeder) Stated() (start, end int64) { return f.r.period.first, f.r.period.last }
 
 // A turn lets jobs that run at the same time each take one short step in file order.
 // The zero turn is for jobs that run one after another anyway.

@@ -66,12 +66,16 @@ func describeAll(r *jfrreader.Reader, depth int) (lines []string, err error) {
 		if err != nil {
 			return lines, err
 		}
-		var b strings.Builder
-		b.WriteString(e.Name())
-		describe(&b, e.Value(), depth)
-		lines = append(lines, b.String())
+		lines = append(lines, describeEvent(e, depth))
 	}
 	return lines, nil
+}
+
+func describeEvent(e jfrreader.Event, depth int) string {
+	var b strings.Builder
+	b.WriteString(e.Name())
+	describe(&b, e.Value(), depth)
+	return b.String()
 }
 
 func describe(b *strings.Builder, v jfrreader.Value, depth int) {

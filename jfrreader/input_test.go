@@ -202,7 +202,7 @@ func TestRefusals(t *testing.T) {
 		"a Java heap dump":            []byte("JAVA PROFILE 1.0.2\x00\x00\x00\x00\x08"),
 		"a Git LFS pointer":           []byte("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n"),
 		"binary data of another kind": make([]byte, 100_000),
-		"JFR format 0.9":              []byte("FLR\x00\x00\x00\x00\x09" + strings.Repeat("\x00", 200)),
+		"JFR format 0.8":              []byte("FLR\x00\x00\x00\x00\x08" + strings.Repeat("\x00", 200)),
 		"JFR format 3.0":              []byte("FLR\x00\x00\x03\x00\x00" + strings.Repeat("\x00", 200)),
 		"inside a chunk header":       []byte("FLR\x00\x00\x02\x00\x01\x00"),
 		"zip archive holds no JFR":    zipped(file{"a.txt", []byte("text")}),

@@ -26,7 +26,7 @@ func startJobs[T any](r *Reader, workers int, f func(*Chunk) (T, error)) iter.Se
 	if workers <= 0 {
 		workers = runtime.GOMAXPROCS(0)
 	}
-	if workers > 1 {
+	if workers > 1 && r.follower == nil { // each flush builds on the one before it
 		return parallelJobs(r, workers, f)
 	}
 	return func(yield func(*job[T]) bool) {

@@ -42,7 +42,7 @@ func MapChunks[T any](r *Reader, workers int, f func(*Chunk) (T, error)) iter.Se
 			if err == nil {
 				err = r.reportAll(j.slot, j.loadDamage())
 			}
-			if err == nil && j.chunk != nil {
+			if err == nil && (j.chunk != nil || j.piece.Skipped) {
 				r.decoded, err = true, j.err
 			}
 			if err == nil && r.onDamage == nil {
@@ -84,7 +84,7 @@ func (r *Reader) begin() error {
 
 func (r *Reader) end() {
 	r.iterating = false
-	r.input.Close()
+	r.closeInput()
 }
 
 func (r *Reader) closedError() error {

@@ -1,11 +1,14 @@
 package jfrreader
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/legacy"
+	"github.com/jfrkit/jfrkit/internal/format/repository"
 	"github.com/jfrkit/jfrkit/internal/format/unpack"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
@@ -24,6 +27,11 @@ type Options struct {
 	// An input of which no chunk can be read is an error either way,
 	// and an error from the file system or the stream is returned as it is.
 	OnDamage func(*FormatError) error
+
+	// From and To, unless zero, leave out the chunks that ended before the one or began after the other.
+	// In an uncompressed file only the headers of those are read. The other chunks are given whole, so some events
+	// lie outside these times. A profiler's first chunk is always given, since no other has its settings.
+	From, To time.Time
 }
 
 // A Reader reads a recording in one pass. It is not safe for concurrent use.
@@ -35,6 +43,9 @@ type Reader struct {
 	metadata  wire.MetadataCache
 	converter legacy.Converter
 
+	period period
+
+	follower  *repository.Follower // if set, there is no input
 	input     *unpack.Input
 	name      string        // of the current member of the input
 	scanner   *wire.Scanner // nil between members
@@ -44,35 +55,44 @@ type Reader struct {
 	origin    int64         // the start of the first chunk
 	pending   *FormatError  // met before the pass began
 
-	started    bool
-	iterating  bool // so the pass, which may be reading ahead, owns the input
-	closed     bool
-	decoded    bool         // some chunk was readable
-	firstFault *FormatError // the reason to give if none is
-	unreported error        // met after the caller had stopped iterating
+	started      bool
+	iterating    bool // so the pass, which may be reading ahead, owns the input
+	closed       bool
+	decoded      bool         // some chunk was readable
+	firstFault   *FormatError // the reason to give if none is
+	showsSkipped bool         // the pass also gets what a followed JVM flushed before Options.From
+	unreported   error        // met after the caller had stopped iterating
 }
 
 // Open opens a recording, or a directory of chunks such as a JVM's repository.
+// If that JVM is seen to be running, its open chunk is read up to its last flush; see also [Follow].
 func Open(name string, o *Options) (*Reader, error) { return newReader(unpack.Path(name), o) }
 
 // NewReader returns a Reader for the recording in r. Closing it does not close r.
-// A chunk is delivered once the next has begun or r has ended.
+// A finished chunk is delivered as soon as its last byte has come.
 func NewReader(r io.Reader, o *Options) (*Reader, error) { return newReader(unpack.Stream("", r), o) }
 
 // FromBytes returns a Reader for the recording in b, which it neither copies nor changes.
 func FromBytes(b []byte, o *Options) (*Reader, error) { return newReader(unpack.Bytes("", b), o) }
 
-func newReader(input *unpack.Input, o *Options) (*Reader, error) {
-	r := &Reader{input: input, limit: wire.DefaultMaxChunkBytes}
-	r.passHandle = pass.NewHandle(feeder{r})
-	if o != nil {
-		r.onDamage = o.OnDamage
-		if o.MaxChunkBytes < 0 {
-			return nil, fmt.Errorf("jfrreader: MaxChunkBytes is negative: %d", o.MaxChunkBytes)
-		} else if o.MaxChunkBytes > 0 {
-			r.limit = int(min(o.MaxChunkBytes, wire.MaxChunkBytes))
-		}
+// configure returns a Reader that has yet to get its input.
+func configure(o *Options) (*Reader, error) {
+	o = cmp.Or(o, new(Options))
+	if o.MaxChunkBytes < 0 {
+		return nil, fmt.Errorf("jfrreader: MaxChunkBytes is negative: %d", o.MaxChunkBytes)
 	}
+	r := &Reader{onDamage: o.OnDamage, period: newPeriod(o.From, o.To)}
+	r.limit = int(min(cmp.Or(o.MaxChunkBytes, wire.DefaultMaxChunkBytes), wire.MaxChunkBytes))
+	r.passHandle = pass.NewHandle(feeder{r})
+	return r, nil
+}
+
+func newReader(input *unpack.Input, o *Options) (*Reader, error) {
+	r, err := configure(o)
+	if err != nil {
+		return nil, err
+	}
+	r.input = input
 	if r.pending, _ = r.nextMember(); r.pending != nil && (r.onDamage == nil || r.pending.Name == input.Name()) {
 		if input.Close(); input.Err() != nil {
 			return nil, input.Err()
@@ -87,11 +107,19 @@ func newReader(input *unpack.Input, o *Options) (*Reader, error) {
 // A loop that goes on after Close finishes its chunk, and ends with an error that wraps [io/fs.ErrClosed].
 func (r *Reader) Close() error {
 	if !r.iterating {
-		r.input.Close()
+		r.closeInput()
 	}
 	err := r.unreported
 	r.closed, r.unreported = true, nil
 	return err
+}
+
+func (r *Reader) closeInput() {
+	if r.follower != nil {
+		r.follower.Close()
+	} else {
+		r.input.Close()
+	}
 }
 
 // nextMember moves to the next stream of chunks. It returns a fault if that is unreadable.
@@ -109,15 +137,19 @@ func (r *Reader) nextMember() (fault *FormatError, more bool) {
 	} else {
 		r.scanner = wire.NewScanner(rec.Reader, rec.Size, r.limit)
 	}
+	r.scanner.Skip = r.period.skips
 	r.readAhead = r.readAhead || rec.Size >= worthAGoroutine
 	return nil, true
 }
 
 // fetch reads the next piece of the input into s, and reports whether there was one, or a failure.
 func (r *Reader) fetch(s *slot) bool {
+	if r.follower != nil {
+		return r.fetchFlush(s)
+	}
 	more := r.scan(s)
 	h := &s.piece.Header
-	whole := more && s.fault == nil && h.Finished() && h.Size == int64(len(s.piece.Data))
+	whole := more && s.fault == nil && h.Finished() && (s.piece.Skipped || h.Size == int64(len(s.piece.Data)))
 	if s.failure = r.input.Err(); whole || s.failure == nil {
 		s.failure = nil
 		return more
@@ -142,33 +174,35 @@ func (r *Reader) scan(s *slot) bool {
 			r.scanner = nil // which leaves s.buffer free again
 			continue
 		}
-		s.buffer = nil
-		if !r.borrowed {
-			s.buffer = piece.Data
-		}
-		if piece.Data != nil || piece.Old || err != nil {
-			r.chunks++
-			s.number = r.chunks
-		} else {
-			s.number = 0
-		}
-		if piece.Old && piece.Data != nil {
-			piece, err = r.converter.Convert(piece, s.buffer, r.limit)
-			s.buffer = piece.Data
-		}
-		if r.origin == 0 {
-			r.origin = piece.Header.StartNanos
-		}
-		piece.Origin = r.origin
-		s.piece, s.name = piece, r.name
-		if err != nil {
-			s.fault = s.formatError(wire.Damage{Offset: piece.Offset, Err: err})
-			r.scanner = nil
-			r.input.Close()
-		}
+		r.take(s, piece, err)
 		break
 	}
 	return true
+}
+
+// take puts what the scanner has returned into s, in today's format.
+func (r *Reader) take(s *slot, piece wire.Piece, err error) {
+	s.name, s.number, s.buffer = r.name, 0, nil
+	if !r.borrowed {
+		s.buffer = piece.Data
+	}
+	if piece.Data != nil || piece.Old || piece.Skipped || err != nil {
+		r.chunks++
+		s.number = r.chunks
+	}
+	if piece.Old && piece.Data != nil {
+		piece, err = r.converter.Convert(piece, s.buffer, r.limit)
+		if s.buffer = piece.Data; piece.Data != nil && r.period.skips(piece.Header) {
+			piece = wire.Piece{Offset: piece.Offset, Header: piece.Header, Skipped: true}
+		}
+	}
+	r.origin = cmp.Or(r.origin, piece.Header.StartNanos)
+	piece.Origin = r.origin
+	if s.piece = piece; err != nil {
+		s.fault = s.formatError(wire.Damage{Offset: piece.Offset, Err: err})
+		r.scanner = nil
+		r.input.Close()
+	}
 }
 
 // report passes damage to the caller, and returns the error that ends the pass, if any.

@@ -28,6 +28,9 @@ func (s *slot) load(r *Reader) bool {
 	if s.fault != nil || s.failure != nil || !s.wire.Load(s.piece, &r.metadata) || s.strict && len(s.wire.Damage) > 0 {
 		return false
 	}
+	if s.piece.Skipped && !r.showsSkipped {
+		return false // it was loaded for its constants
+	}
 	s.chunk = newChunk(s, &s.decoder, s.wire.Runs)
 	return true
 }

@@ -17,9 +17,10 @@ import (
 
 func newAssembleCommand(in *inputs) *cobra.Command {
 	return &cobra.Command{
-		Use:     "assemble REPOSITORY FILE",
-		GroupID: groupFiles,
-		Short:   "Join the chunks that a JVM left behind into one recording",
+		Use:         "assemble REPOSITORY FILE",
+		GroupID:     groupFiles,
+		Annotations: recordingFirst,
+		Short:       "Join the chunks that a JVM left behind into one recording",
 		Long: `Join the chunks in a JVM's repository, or in any other input, into the new file FILE.
 It is compressed if it ends in .gz or .zst, and - is standard output.
 

@@ -18,10 +18,11 @@ func addTypeFlags(flags *pflag.FlagSet, types *filter.Types) {
 	flags.Var(cli.Typed(&types.Categories, "patterns"), "categories", "only these categories, by name or acronym: 'GC,JVM'")
 }
 
-// addWindowFlags adds --from and --to.
+// addWindowFlags adds --from, --to and --last.
 func addWindowFlags(flags *pflag.FlagSet, window *filter.Window) {
 	flags.Var(cli.Typed(&window.From, "time"), "from", "leave out what ends before this time: 90s or 2m30s into the recording, or 2026-01-31T12:00:00Z")
 	flags.Var(cli.Typed(&window.To, "time"), "to", "leave out what starts after this time")
+	flags.Var(&lastFlag{window: window}, "last", "leave out all but this much of the recording's end, such as 5m; older chunks are not read")
 }
 
 // addAppFlag adds --app, whose value needs [normalizePrefixes].

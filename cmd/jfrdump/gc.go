@@ -27,6 +27,7 @@ type gcOptions struct {
 	id     uint32
 	by     string
 	asJSON bool
+	follow bool
 }
 
 func newGCCommand(in *inputs) *cobra.Command {
@@ -38,6 +39,7 @@ func newGCCommand(in *inputs) *cobra.Command {
 		Long: `Sum up the GC pauses, other stops and ZGC's stalls, say why the longest were slow and
 what to look at next, and give the allocation rate, the live set and the room left.
 With --id, show one collection as swimlanes and as a table in the GC log's terms.
+With --follow, print a line for each stop and stall of a running JVM, with its diagnosis.
 
 Diagnoses:
   serial-copy            few workers had objects to copy while the rest waited
@@ -55,6 +57,7 @@ Diagnoses:
 		Example: `  jfrdump gc app.jfr
   jfrdump gc --top 10 --from 1m --to 5m app.jfr
   jfrdump gc --id 13 --by thread app.jfr
+  jfrdump gc --follow --pid 4711
   jfrdump gc --json app.jfr | jq '.pauses[] | select(.diagnosis == "serial-copy") | .gcId'`,
 		Args: oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -66,6 +69,8 @@ Diagnoses:
 				return fmt.Errorf("--by must be worker or thread, not %q", o.by)
 			case given("by") && !given("id"):
 				return errors.New("--by needs --id, which draws the swimlanes")
+			case o.follow && (given("id") || given("top")):
+				return errors.New("--follow shows every stop as it comes, so it takes neither --id nor --top")
 			case given("id") && given("top"):
 				return errors.New("choose one of --id and --top")
 			case given("id"):
@@ -77,11 +82,15 @@ Diagnoses:
 				return err
 			}
 			cli.CollectSooner(pausesGCPercent)
+			if o.follow {
+				return in.follow(args[0], &o.window, func(r *jfrreader.Reader) error { return o.showEach(cmd.OutOrStdout(), r) })
+			}
 			return in.read(args[0], func(r *jfrreader.Reader) error { return show(cmd.OutOrStdout(), r) })
 		},
 	}
 	flags := cmd.Flags()
 	addWindowFlags(flags, &o.window)
+	addFollowFlag(flags, &o.follow)
 	flags.IntVar(&o.top, "top", 3, "how many of the longest pauses, stops and stalls to explain; --json lists all unless this is given")
 	flags.Uint32Var(&o.id, "id", 0, "show the collection with this `gcId` in full")
 	flags.StringVar(&o.by, "by", "worker", "draw a swimlane for each `unit`: worker or thread")
@@ -124,6 +133,17 @@ func (o *gcOptions) listAll(w io.Writer, r *jfrreader.Reader) error {
 		return err
 	}
 	return list.Close(jvms, tally.Overview(jvms))
+}
+
+// showEach writes a line for each stop and stall, as soon as it is known.
+func (o *gcOptions) showEach(w io.Writer, r *jfrreader.Reader) error {
+	stop, stall := gcterm.WriteStopLine, gcterm.WriteStallLine
+	if o.asJSON {
+		stop, stall = gcjson.WriteStopLine, gcjson.WriteStallLine
+	}
+	return pauses.EachStop(r, &o.window,
+		func(s *timeline.Stop, c *timeline.Collection, p *timeline.Pause) error { return stop(w, s, c, p) },
+		func(s *timeline.Stall) error { return stall(w, s) })
 }
 
 func (o *gcOptions) showCollection(w io.Writer, r *jfrreader.Reader) error {

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -21,6 +23,9 @@ import (
 type inputs struct {
 	maxChunk  cli.Size
 	usedStdin bool
+	pid       int // 0 unless --pid is given
+	last      *lastFlag
+	copies    map[string]string // the temporary files that are read in place of pipes
 
 	notes   []string
 	omitted int
@@ -30,8 +35,11 @@ type inputs struct {
 // mostNotes keeps a badly damaged file from flooding the terminal.
 const mostNotes = 20
 
+func newInputs() *inputs {
+	return &inputs{maxChunk: wire.DefaultMaxChunkBytes, last: new(lastFlag), copies: make(map[string]string)}
+}
+
 func (in *inputs) addFlags(flags *pflag.FlagSet) {
-	in.maxChunk = wire.DefaultMaxChunkBytes
 	flags.Var(&in.maxChunk, "max-chunk-size", "refuse a chunk larger than this, since each is held in memory")
 }
 
@@ -51,14 +59,23 @@ func (in *inputs) readLogging(name string, log *explain.DamageLog, use func(*jfr
 
 // readWith is like read, but passes damage to onDamage instead of reporting it.
 func (in *inputs) readWith(name string, onDamage func(*jfrreader.FormatError), use func(*jfrreader.Reader) error) error {
-	if in.maxChunk <= 0 {
+	if err := in.placeLast(name); err != nil {
+		return err
+	}
+	return in.withReader(name, &jfrreader.Options{From: in.last.from, OnDamage: func(e *jfrreader.FormatError) error {
+		onDamage(in.named(name, e))
+		return nil
+	}}, in.open, use)
+}
+
+type openFunc func(name string, o *jfrreader.Options) (*jfrreader.Reader, error)
+
+// withReader calls use with the reader that open returns, and words an error for the user.
+func (in *inputs) withReader(name string, o *jfrreader.Options, open openFunc, use func(*jfrreader.Reader) error) error {
+	if o.MaxChunkBytes = int64(in.maxChunk); in.maxChunk <= 0 {
 		return errors.New("--max-chunk-size must be more than 0")
 	}
-	options := &jfrreader.Options{MaxChunkBytes: int64(in.maxChunk), OnDamage: func(e *jfrreader.FormatError) error {
-		onDamage(named(name, e))
-		return nil
-	}}
-	r, err := in.open(name, options)
+	r, err := open(name, o)
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s: %w", cli.DisplayName(e.Path), e.Err)
 	} else if err == nil {
@@ -69,12 +86,12 @@ func (in *inputs) readWith(name string, onDamage func(*jfrreader.FormatError), u
 	}
 	if e, ok := errors.AsType[*jfrreader.FormatError](err); ok {
 		if errors.Is(e, wire.ErrChunkSize) {
-			return fmt.Errorf("%w; --max-chunk-size raises the limit", named(name, e))
+			return fmt.Errorf("%w; --max-chunk-size raises the limit", in.named(name, e))
 		}
 		if errors.Is(e, unpack.ErrEmpty) && name != "-" {
-			return fmt.Errorf("%w; a JVM fills it only when it exits or dumps, and until then keeps its chunks in a directory under /tmp", e)
+			return fmt.Errorf("%w; a JVM fills it only when it exits or dumps, and until then keeps its chunks in a directory under /tmp, which --pid finds", in.named(name, e))
 		}
-		return named(name, e)
+		return in.named(name, e)
 	}
 	if _, aboutOutput := errors.AsType[*fs.PathError](err); err != nil && !aboutOutput {
 		return fmt.Errorf("%s: %w", cli.DisplayName(name), err)
@@ -83,8 +100,8 @@ func (in *inputs) readWith(name string, onDamage func(*jfrreader.FormatError), u
 }
 
 func (in *inputs) open(name string, o *jfrreader.Options) (*jfrreader.Reader, error) {
-	if name != "-" {
-		return jfrreader.Open(name, o)
+	if path := cmp.Or(in.copies[name], name); path != "-" {
+		return jfrreader.Open(path, o)
 	}
 	if in.usedStdin {
 		return nil, errors.New("it can be read only once")
@@ -93,13 +110,15 @@ func (in *inputs) open(name string, o *jfrreader.Options) (*jfrreader.Reader, er
 	return jfrreader.NewReader(os.Stdin, o)
 }
 
-func named(input string, e *jfrreader.FormatError) *jfrreader.FormatError {
-	if input != "-" {
+// named returns e with the name that the user knows a pipe by.
+func (in *inputs) named(input string, e *jfrreader.FormatError) *jfrreader.FormatError {
+	if input != "-" && in.copies[input] == "" {
 		return e
 	}
 	renamed := *e
-	if renamed.Name = cli.DisplayName(input); e.Name != "" {
-		renamed.Name += ": " + e.Name
+	member := strings.TrimPrefix(strings.TrimPrefix(e.Name, in.copies[input]), "/")
+	if renamed.Name = cli.DisplayName(input); member != "" {
+		renamed.Name += ": " + member
 	}
 	return &renamed
 }
@@ -108,10 +127,11 @@ func damageOf(e *jfrreader.FormatError) wire.Damage {
 	return wire.Damage{Offset: e.Offset, Lost: e.Lost, Err: e.Err}
 }
 
-func (in *inputs) note(e *jfrreader.FormatError) {
+// describe returns the message for some damage, and counts it.
+func (in *inputs) describe(e *jfrreader.FormatError) string {
 	message := e.Error()
-	if errors.Is(e, jfrreader.ErrUnfinished) {
-		message += "; all that it wrote was read"
+	if e.Err == jfrreader.ErrUnfinished { //nolint:errorlint // those that wrap it say what could not be read
+		message += "; all that it flushed was read"
 	}
 	if damageOf(e).LosesEvents() {
 		in.losses++
@@ -119,7 +139,11 @@ func (in *inputs) note(e *jfrreader.FormatError) {
 	if e.Lost > 0 {
 		message += " (" + display.Count(e.Lost, "byte") + " lost)"
 	}
-	if len(in.notes) < mostNotes {
+	return message
+}
+
+func (in *inputs) note(e *jfrreader.FormatError) {
+	if message := in.describe(e); len(in.notes) < mostNotes {
 		in.notes = append(in.notes, message)
 	} else {
 		in.omitted++
@@ -129,6 +153,7 @@ func (in *inputs) note(e *jfrreader.FormatError) {
 // finish reports the damage, after the results so that it is seen, and returns the outcome of the run.
 // A failure stays one line, and a finding outranks damage.
 func (in *inputs) finish(err error) error {
+	in.removeCopies()
 	if err != nil && !errors.Is(err, cli.Finding) {
 		return err
 	}

@@ -29,7 +29,7 @@ const (
 )
 
 func main() {
-	in := new(inputs)
+	in := newInputs()
 	os.Exit(cli.ExitCode(program, in.finish(cli.Execute(newRootCommand(in)))))
 }
 
@@ -41,10 +41,12 @@ func newRootCommand(in *inputs) *cobra.Command {
 
 A FILE may be compressed (gzip, zstd, lz4), an archive (zip, tar), several
 recordings joined with cat, a directory of chunks, or - for standard input.
+On Linux, --pid reads a running JVM in its place.
 
 Exit codes: 0 done; 1 a finding, such as a regression; 2 wrong usage or
 unreadable input; 3 damaged input, and the result is partial.`
 	root.Example = `  jfrdump analyze app.jfr                 what is wrong with this JVM?
+  jfrdump analyze --pid 4711 --last 5m    and with this one, just now?
   jfrdump app.jfr                         what is in this file?
   jfrdump gc app.jfr                      why were the pauses slow?
   jfrdump compare before.jfr after.jfr    did they get worse?`
@@ -61,7 +63,11 @@ unreadable input; 3 damaged input, and the result is partial.`
 		newViewCommand(in), newTopCommand(in),
 		newSummaryCommand(in), newPrintCommand(in), newMetadataCommand(in), newExportCommand(in),
 		newRepairCommand(in), newMergeCommand(in), newScrubCommand(in), newCheckCommand(in),
-		newAssembleCommand(in), newDisassembleCommand(in), newConfigureCommand())
+		newAssembleCommand(in), newDisassembleCommand(in))
+	for _, cmd := range append(root.Commands(), root) {
+		in.addSourceFlags(cmd)
+	}
+	root.AddCommand(newConfigureCommand())
 	return root
 }
 

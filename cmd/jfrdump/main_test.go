@@ -9,6 +9,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/jfrkit/jfrkit/internal/testing/craft"
+	"github.com/jfrkit/jfrkit/internal/testing/livetest"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 )
 
@@ -18,6 +20,8 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/script. A script finds the project's recordings in
 // $RECORDINGS, and "exit N jfrdump ..." runs a command that must end with code N.
+// "replay RECORDING DIR [N]" makes the repository of a JVM that wrote a recording, or only its first N flushes.
+// "old FILE" writes a recording of format 0.9.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
@@ -28,7 +32,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitsWith},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": exitsWith, "replay": replayIn(t), "old": writeOld},
 	})
 }
 
@@ -38,6 +42,23 @@ func exitsWith(ts *testscript.TestScript, _ bool, args []string) {
 	if got := exitCode(ts.Exec(args[1], args[2:]...)); got != want {
 		ts.Fatalf("exit code %d, want %d", got, want)
 	}
+}
+
+func replayIn(t *testing.T) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		flushes, dir := livetest.Flushes(testenv.Unpacked(t, args[0])), ts.MkAbs(args[1])
+		ts.Check(os.MkdirAll(dir, 0o777))
+		for i, f := range flushes {
+			if len(args) > 2 && args[2] == strconv.Itoa(i) {
+				break
+			}
+			f.Write(t, dir)
+		}
+	}
+}
+
+func writeOld(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), craft.OldSample().Bytes(), 0o666))
 }
 
 func exitCode(err error) int {

@@ -12,7 +12,7 @@ import (
 
 func newPrintCommand(in *inputs) *cobra.Command {
 	o := render.Options{StackDepth: 5}
-	var asJSON, asLines, asXML bool
+	var asJSON, asLines, asXML, follow bool
 	cmd := &cobra.Command{
 		Use:     "print FILE",
 		GroupID: groupContent,
@@ -21,6 +21,7 @@ func newPrintCommand(in *inputs) *cobra.Command {
 --events, --categories, --stack-depth, --exact and --json mean what they do in the JDK's jfr print.`,
 		Example: `  jfrdump print --events GCPhasePause,GarbageCollection app.jfr
   jfrdump print --categories GC --from 10s --to 12s app.jfr
+  jfrdump print --follow --pid 4711 --events JavaErrorThrow
   jfrdump print --jsonl --events ExecutionSample --stack-depth 1 app.jfr | jq .values.sampledThread.javaName`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if asXML {
@@ -42,6 +43,12 @@ func newPrintCommand(in *inputs) *cobra.Command {
 			if err := o.Window.Check(); err != nil {
 				return err
 			}
+			if follow {
+				return in.follow(args[0], &o.Window, func(r *jfrreader.Reader) error {
+					_, err := render.Events(cmd.OutOrStdout(), r, &o)
+					return err
+				})
+			}
 			return in.read(args[0], func(r *jfrreader.Reader) error {
 				printed, err := render.Events(cmd.OutOrStdout(), r, &o)
 				if err == nil && printed == 0 && (!o.Types.Empty() || !o.Window.Empty()) {
@@ -54,6 +61,7 @@ func newPrintCommand(in *inputs) *cobra.Command {
 	flags := cmd.Flags()
 	addTypeFlags(flags, &o.Types)
 	addWindowFlags(flags, &o.Window)
+	addFollowFlag(flags, &follow)
 	flags.Var((*stackDepth)(&o.StackDepth), "stack-depth", "frames to show of each stack trace, or all")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON document, as jfr print --json of JDK 25 does")
 	flags.BoolVar(&asLines, "jsonl", false, "print JSON, one event on each line")

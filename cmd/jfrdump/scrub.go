@@ -15,9 +15,10 @@ func newScrubCommand(in *inputs) *cobra.Command {
 	filter := new(rewrite.Filter)
 	var output string
 	cmd := &cobra.Command{
-		Use:     "scrub FILE {OUT | -o OUT}",
-		GroupID: groupFiles,
-		Short:   "Drop events or secrets from a recording",
+		Use:         "scrub FILE {OUT | -o OUT}",
+		GroupID:     groupFiles,
+		Annotations: recordingFirst,
+		Short:       "Drop events or secrets from a recording",
 		Long: `Drop events or secrets from a recording. Threads, stacks and strings that only
 dropped events used are gone from the bytes too.
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jfrkit/jfrkit/internal/testing/livetest"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 )
 
@@ -68,6 +70,15 @@ func jsonKeys(t *testing.T, bin string) (lines []string) {
 			}
 			lines = appendKeys(lines, args[0]+": ", document)
 		}
+	}
+	repository := livetest.Repository(t)
+	for _, f := range livetest.Flushes(testenv.Unpacked(t, testenv.Recording("jdk25-zgc-steady.jfr.gz"))) {
+		f.Write(t, repository)
+	}
+	for line := range bytes.Lines(testenv.Run(t, filepath.Join(bin, "jfrdump"), "gc", "--follow", "--json", "--from", "0s", repository)) {
+		var document any
+		testenv.Must(t, json.Unmarshal(line, &document))
+		lines = appendKeys(lines, "gc --follow: ", document)
 	}
 	return lines
 }

@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/output"},
 	{"internal/tool", "jfrpprof"},
 	{"internal/cli"},
-	{"cmd"},
+	{"cmd", "docs/examples"},
 	{"internal/testing", "internal/api"},
 }
 

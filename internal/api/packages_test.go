@@ -25,7 +25,7 @@ func goList(t *testing.T, args ...string) []string {
 
 func publicPackages(t *testing.T) []string {
 	return slices.DeleteFunc(goList(t, module+"..."), func(path string) bool {
-		return strings.Contains(path+"/", "/internal/") || strings.Contains(path, "/cmd/")
+		return strings.Contains(path+"/", "/internal/") || strings.Contains(path, "/cmd/") || strings.Contains(path, "/docs/")
 	})
 }
 

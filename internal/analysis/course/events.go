@@ -25,7 +25,7 @@ const mostTypes = 64
 // IsOwn reports whether t is a type of event that the application or one of its libraries declares.
 func IsOwn(t *wire.Type) bool {
 	family, _, _ := strings.Cut(t.Modern, ".")
-	return t.Event && !slices.Contains([]string{"jdk", "jfrkit", "profiler", "datadog"}, family) && !strings.HasPrefix(t.Name, "com.oracle.jdk.")
+	return t.Event && !slices.Contains([]string{"jdk", "jfrkit", "profiler", "datadog"}, family) && !slices.ContainsFunc(oldJVMs, func(prefix string) bool { return strings.HasPrefix(t.Name, prefix) })
 }
 
 // LoadOf returns what reads the JVM's and the host's load from a jdk.CPULoad, as shares of all the host's CPUs.
@@ -138,3 +138,6 @@ func (l *Log) EventTrack(name string) *Track {
 	}
 	return t
 }
+
+// oldJVMs begin the names of the JVM's own events in formats 0.9 and 1.0, as far as those keep their names.
+var oldJVMs = []string{"com.oracle.jdk.", "com.oracle.hotspot.", "com.oracle.jrockit."}

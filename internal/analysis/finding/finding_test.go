@@ -160,9 +160,6 @@ func TestStrangersRecordings(t *testing.T) {
 	jvms := map[string]int{"jdk15.jfr": 2} // in the others, a profiler's chunks belong to the JVM's
 	for _, path := range testenv.SharedGlob(t, "recordings/public/*.jfr*") {
 		name := filepath.Base(path)
-		if name == "8u60.jfr" { // format 0.9
-			continue
-		}
 		r := analyze(t, readtest.File(t, path), Scope{})
 		var got []string
 		for _, f := range slices.DeleteFunc(r.Findings, func(f *Finding) bool { return f.Severity == Note }) {

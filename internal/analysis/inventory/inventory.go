@@ -151,6 +151,9 @@ func (v *Inventory) WhyEmpty(narrowed string, names ...string) string {
 	if reason != filtered && strings.HasPrefix(first, "profiler.") {
 		return "No " + list + " event. async-profiler records it, if asked to; the JDK does not."
 	}
+	if reason == undeclared && v.types[pass.JRockit+"vm.info"] != nil {
+		return "No " + list + " event. JRockit has events of its own, which jfrdump summary lists, and view and top take by name."
+	}
 	switch reason {
 	case filtered:
 		return "No " + list + " event " + narrowed + "."

@@ -1,9 +1,12 @@
 package legacy
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
 )
@@ -175,4 +178,25 @@ func eventName(uri, path string) (name string, known bool) {
 
 func segments(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == ':' })
+}
+
+// modernCategories has today's names for the folders of a path, where those are not just the same words with capitals.
+var modernCategories = map[string]string{
+	"class": "Class Loading", "gc": "GC", "java": "Java Application", "os": "Operating System",
+	"prof": "Profiling", "recordings": "Flight Recorder", "vm": "Java Virtual Machine",
+}
+
+// categoryOf returns the category of an event: the folders of its path.
+func categoryOf(path string) (category []string) {
+	folders := segments(path)
+	for _, folder := range folders[:max(len(folders)-1, 0)] {
+		words := strings.Split(folder, "_")
+		for i, word := range words {
+			if first, size := utf8.DecodeRuneInString(word); size > 0 {
+				words[i] = string(unicode.ToTitle(first)) + word[size:]
+			}
+		}
+		category = append(category, cmp.Or(modernCategories[folder], strings.Join(words, " ")))
+	}
+	return category
 }

@@ -3,11 +3,9 @@ package legacy
 import (
 	"cmp"
 	"strconv"
-	"sync"
 
 	"github.com/jfrkit/jfrkit/internal/format/declare"
 	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
-	"github.com/jfrkit/jfrkit/internal/format/jdktypes"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
@@ -36,7 +34,7 @@ type eventLayout struct {
 }
 
 // lostData describes the records that stand in for a buffer which the JVM had to drop.
-var lostData = eventType{id: lostDataID, label: "Data Loss", thread: true, structure: &structure{fields: []field{
+var lostData = eventType{id: lostDataID, label: "Data Loss", path: "recordings/data_loss", thread: true, structure: &structure{fields: []field{
 	{name: "amount", label: "Amount", data: u32, content: byteCount},
 }}}
 
@@ -107,7 +105,7 @@ func (t *types) metadata(of *timing) []byte {
 func (t *types) eventLayout(e eventType, name string, known bool) *eventLayout {
 	l := &eventLayout{layout: layout{Type: t.newType(name), from: e.withContext()}, timed: e.timed}
 	l.Super, l.Annotations = declare.EventSuper, describe(e.label, e.description)
-	if category := categoryOf(name, e.path); len(category) > 0 {
+	if category := categoryOf(e.path); len(category) > 0 {
 		l.Annotations = append(l.Annotations, declare.Note(declare.Category, category...))
 	}
 	l.Fields = []schema.Field{t.timeField("startTime", "Start Time", declare.Timestamp)}
@@ -151,22 +149,3 @@ func (e eventType) withContext() *structure {
 func (t *types) timeField(name, label, kind string) schema.Field {
 	return schema.Field{Name: name, Type: t.primitives[wire.Long], Annotations: append(describe(label, ""), declare.Note(kind, "TICKS"))}
 }
-
-// categoryOf returns the category that the JDK gives an event of that name, or else the folders of its path.
-func categoryOf(name, path string) []string {
-	if category := jdkCategories()[name]; category != nil {
-		return category
-	}
-	folders := segments(path)
-	return folders[:max(len(folders)-1, 0)]
-}
-
-var jdkCategories = sync.OnceValue(func() map[string][]string {
-	const oldestBuiltIn = 17 // which still has the events of the code sweeper
-	meta, _ := jdktypes.Metadata(oldestBuiltIn)
-	categories := make(map[string][]string)
-	for _, t := range meta.DescribeAll() {
-		categories[t.Name] = t.Annotations.Category()
-	}
-	return categories
-})

@@ -29,7 +29,9 @@ func openGzip(src *bufio.Reader) (io.ReadCloser, error) {
 func (z gzipMembers) Read(p []byte) (n int, err error) {
 	for n == 0 && err == nil && len(p) > 0 {
 		z.Multistream(false)
-		if n, err = z.Reader.Read(p); errors.Is(err, io.EOF) {
+		if n, err = z.Reader.Read(p); errors.Is(err, io.EOF) && n > 0 {
+			return n, nil // before looking for the next member, which on a pipe may be long in coming
+		} else if errors.Is(err, io.EOF) {
 			if next, _ := z.src.Peek(len(gzipMagic)); string(next) == gzipMagic {
 				err = z.Reset(z.src)
 			}

@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/jfrkit/jfrkit/internal/format/repository"
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
 func fileMember(path string) member {
@@ -19,11 +22,36 @@ func fileMember(path string) member {
 		if err != nil {
 			return nil, 0, err
 		}
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			return f, info.Size(), nil
+		info, err := f.Stat()
+		if err != nil || !info.Mode().IsRegular() {
+			return f, -1, nil
 		}
-		return f, -1, nil
+		if h, ok := repository.LastFlush(f); ok {
+			return flushedPart(f, h)
+		}
+		return f, info.Size(), nil
 	}}
+}
+
+// errNothingYet is for a chunk that a running JVM has just begun.
+var errNothingYet = errors.New("the JVM has only just begun its chunk; try again in a second")
+
+// flushedPart returns what a running JVM has flushed to its open chunk, as a chunk that ends there.
+// The rest of the file has events whose constants are yet to be written.
+func flushedPart(f *os.File, h wire.Header) (io.Reader, int64, error) {
+	if h.MetadataOffset == 0 {
+		defer f.Close()
+		if repository.IsPart(filepath.Base(f.Name())) {
+			return nil, 0, repository.ErrWholeChunks
+		}
+		return nil, 0, errNothingYet
+	}
+	h.State = 0
+	records := io.NewSectionReader(f, wire.HeaderSize, h.Size-wire.HeaderSize)
+	return struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(h.Append(nil)), records), f}, h.Size, nil
 }
 
 // directory lists the files of dir by name, which for a JVM's chunks is by time.
@@ -49,7 +77,7 @@ func directory(dir string) func() (member, error) {
 
 func readDir(dir string) (files []member, subdirs []string, err error) {
 	entries, err := os.ReadDir(dir)
-	for _, e := range entries {
+	for i, e := range entries {
 		path := filepath.Join(dir, e.Name())
 		switch info, err := os.Stat(path); {
 		case strings.HasPrefix(e.Name(), "."): // such as an output that is still being written
@@ -57,12 +85,16 @@ func readDir(dir string) (files []member, subdirs []string, err error) {
 			subdirs = append(subdirs, path)
 		case err == nil && info.Mode().IsRegular() || err != nil && namedAsRecording(path):
 			m := fileMember(path)
-			m.optional = !namedAsRecording(path)
+			// A JVM makes the file of its next chunk before it writes to it.
+			isNext := err == nil && info.Size() == 0 && repository.IsChunkName(e.Name()) && !slices.ContainsFunc(entries[i+1:], isChunkFile)
+			m.optional = !namedAsRecording(path) || isNext
 			files = append(files, m)
 		}
 	}
 	return files, subdirs, err
 }
+
+func isChunkFile(e os.DirEntry) bool { return repository.IsChunkName(e.Name()) }
 
 // tarMembers lists the files of a tar archive. It reads on past the archive's end, both to find
 // archives that were joined to it and so that a decompressor below reaches and verifies its checksum.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
@@ -15,6 +16,31 @@ type joined struct {
 	src  *bufio.Reader
 	part io.ReadCloser // nil between parts
 	what string        // the compression of part, if any
+
+	file   *os.File  // what src reads, if that is a regular file
+	source io.Reader // through which it does
+}
+
+// Jump implements [wire.Jumper].
+func (j *joined) Jump(n int64) bool {
+	if j.file == nil || j.what != "" {
+		return false
+	}
+	at, err := j.file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return false
+	}
+	at += n - int64(j.src.Buffered())
+	var around [1 + len(wire.Magic)]byte // the chunk's last byte shows that the file reaches so far
+	if got, _ := j.file.ReadAt(around[:], at-1); got != 1 && string(around[1:max(got, 1)]) != wire.Magic {
+		return false
+	}
+	if _, err := j.file.Seek(at, io.SeekStart); err != nil {
+		return false
+	}
+	j.src.Reset(j.source)
+	j.part = nil
+	return true
 }
 
 func (j *joined) Read(p []byte) (n int, err error) {
@@ -65,7 +91,7 @@ func (j *joined) Close() error {
 
 // finishedSize returns the size of the chunk that begins b, or 0 if there is no telling where it ends.
 func finishedSize(b []byte) int64 {
-	if len(b) < wire.HeaderSize || string(b[:len(wire.Magic)]) != wire.Magic {
+	if len(b) < wire.HeaderSize || string(b[:len(wire.Magic)]) != wire.Magic || wire.IsOld(b) {
 		return 0
 	}
 	if h := wire.ParseHeader(b); h.Finished() && h.Size >= wire.HeaderSize {

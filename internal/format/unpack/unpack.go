@@ -35,11 +35,12 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // An Input yields the recordings of one file, directory or stream.
 type Input struct {
-	name  string
-	stack []layer
-	found bool
-	what  string // the outermost container of several members, if any
-	err   error  // see Err
+	name    string
+	stack   []layer
+	found   bool
+	awaited bool   // a running JVM has begun a chunk in it
+	what    string // the outermost container of several members, if any
+	err     error  // see Err
 }
 
 // A layer is an open container. One that holds a single stream has no next.
@@ -134,7 +135,9 @@ func (in *Input) Next() (Recording, error) {
 		return Recording{}, &Error{m.name, err}
 	}
 	if !in.found {
-		in.found = true
+		if in.found = true; in.awaited {
+			return Recording{}, &Error{in.name, errNothingYet}
+		}
 		return Recording{}, &Error{in.name, fmt.Errorf("this %s holds no JFR recording", in.what)}
 	}
 	return Recording{}, io.EOF
@@ -147,7 +150,10 @@ func (in *Input) enter(m member) (Recording, error) {
 		return Recording{Name: m.name, Bytes: m.bytes, Size: int64(len(m.bytes))}, nil
 	}
 	r, size, err := m.open()
-	if err != nil {
+	if errors.Is(err, errNothingYet) && m.name != in.name {
+		in.awaited = true
+		return Recording{}, nil
+	} else if err != nil {
 		if m.name == in.name && !m.archived {
 			in.err = err
 		}
@@ -173,7 +179,10 @@ func (in *Input) enter(m member) (Recording, error) {
 			return Recording{}, readErr
 		case f.recording || f.what == "" && !m.optional:
 			// Data of no known format may be a recording whose beginning is damaged.
-			parts := &joined{src: buffered}
+			parts := &joined{src: buffered, source: from}
+			if size >= 0 {
+				parts.file, _ = r.(*os.File)
+			}
 			in.stack = append(in.stack, layer{close: parts.Close})
 			return Recording{Name: m.name, Reader: parts, Size: size}, nil
 		case f.decompress != nil:
@@ -188,11 +197,11 @@ func (in *Input) enter(m member) (Recording, error) {
 	}
 }
 
-// peek returns the first bytes of r. If they are a recording's magic number it asks
+// peek returns the first bytes of r. If they begin a recording or compressed data it asks
 // for no more, since that could block on a recording that is still being written.
 func peek(r *bufio.Reader) ([]byte, error) {
 	head, err := r.Peek(len(wire.Magic))
-	if err != nil || string(head) == wire.Magic {
+	if f, _ := byMagic(head); err != nil || f.recording || f.decompress != nil {
 		return head, err
 	}
 	return r.Peek(sniffBytes)

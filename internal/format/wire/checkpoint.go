@@ -73,6 +73,7 @@ func (c *Chunk) indexCheckpoint(r Range) {
 			return
 		}
 		current = &c.pools[t.Index+1]
+		current.hashed.done.Store(false)
 		c.touched = append(c.touched, poolMark{current, reached})
 		current.Entries = slices.Grow(current.Entries, min(entries, mostReserved))
 		if n := len(current.Entries); n == 0 || int(current.Entries[n-1].Start) < r.Start {

@@ -22,11 +22,13 @@ type Chunk struct {
 	Spare       Count // events with unused bytes after their last field
 	Damage      []Damage
 
-	suspects   []int // the records, other than events, that damage may reach back into
-	indexed    once
-	pools      []Pool
-	touched    []poolMark
-	poolDamage []Damage
+	suspects    []int // the records, other than events, that damage may reach back into
+	indexed     once
+	indexedWith *Metadata // nil unless the pools hold the first of the checkpoints
+	indexedUpTo int       // how many those are
+	pools       []Pool
+	touched     []poolMark
+	poolDamage  []Damage
 }
 
 // A Range is Data[Start:End] of a chunk.
@@ -54,11 +56,15 @@ func (e Event) Value() Value { return Value{Field: &e.Type.Self, Pos: e.Body} }
 
 // Load makes c the chunk in piece, reusing c's memory, and checks its records.
 // It reports whether the chunk can be decoded. Either way, c.Damage lists what is wrong.
+// If the piece resumes a chunk, c must have loaded the piece before it, whose constants it keeps.
 func (c *Chunk) Load(piece Piece, cache *MetadataCache) bool {
+	if piece.Resume == 0 {
+		c.Checkpoints, c.indexedWith = c.Checkpoints[:0], nil
+	}
 	*c = Chunk{
 		Piece: piece, Clock: piece.Header.Clock(),
-		Runs: c.Runs[:0], Checkpoints: c.Checkpoints[:0], Counts: c.Counts[:0],
-		pools: c.pools, touched: c.touched,
+		Runs: c.Runs[:0], Checkpoints: c.Checkpoints, Counts: c.Counts[:0],
+		pools: c.pools, touched: c.touched, indexedWith: c.indexedWith, indexedUpTo: c.indexedUpTo,
 	}
 	c.Damage = slices.Clone(piece.Faults)
 	if piece.Data == nil {
@@ -66,12 +72,17 @@ func (c *Chunk) Load(piece Piece, cache *MetadataCache) bool {
 	}
 	s := sifter{Chunk: c, cache: cache, effort: maxEffort(len(c.Data))}
 	if err := s.findMetadata(); err != nil {
-		c.Damage = append(c.Damage, c.damage(0, len(c.Data), err))
+		d := c.damage(c.Resume, len(c.Data), err)
+		if !d.LosesEvents() {
+			d.Lost = 0
+		}
+		c.Damage = append(c.Damage, d)
 		return false
 	}
 	c.Counts = slices.Grow(c.Counts, len(c.Meta.Types))[:len(c.Meta.Types)]
 	clear(c.Counts)
 	s.sift()
+	c.Header.advance(piece.ResumeNanos)
 	return true
 }
 

@@ -14,9 +14,6 @@ type Damage struct {
 	Err    error
 }
 
-// ErrUnfinished marks a chunk that its producer did not finish, but whose records are all whole.
-var ErrUnfinished = errors.New("unfinished: the JVM was killed or is still writing")
-
 // ErrUndeclared marks records of types that their chunk does not declare. They are legal, and no reader can decode them.
 var ErrUndeclared = errors.New("skipped records of a type that the metadata does not declare")
 
@@ -42,7 +39,6 @@ var (
 	errBlankHeader = errors.New("damaged chunk header, as a killed JDK 8 or 11 leaves it: those write header and metadata only when a chunk ends")
 	errNotChunk    = errors.New("stray bytes that belong to no chunk")
 	errMetadata    = errors.New("damaged metadata, without which no event of the chunk can be decoded")
-	errNoFlush     = errors.New("the JVM stopped before it wrote the chunk's metadata, without which no event can be decoded")
 	errFixedWidth  = errors.New("the chunk declares fixed-width integers, which are not supported")
 
 	errCutShort    = cutError("the chunk is cut short")
@@ -58,4 +54,11 @@ func (cutError) Unwrap() error   { return io.ErrUnexpectedEOF }
 
 func errVersion(major, minor uint16) error {
 	return fmt.Errorf("JFR format %d.%d is not supported, only 0.9, 1.x and 2.x", major, minor)
+}
+
+func countEvents(n int) string {
+	if n == 1 {
+		return "1 event"
+	}
+	return fmt.Sprint(n, " events")
 }

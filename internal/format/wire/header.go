@@ -1,6 +1,9 @@
 package wire
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // Magic begins every chunk.
 const Magic = "FLR\x00"
@@ -69,3 +72,36 @@ func (h Header) Append(b []byte) []byte {
 // Finished reports whether the producer completed the chunk.
 // Format 2.0 has no state byte, and leaves the size zero until then.
 func (h Header) Finished() bool { return h.State == 0 && h.Size != 0 }
+
+// End returns when the chunk ends, or its latest flush, in nanoseconds since 1970.
+func (h Header) End() int64 {
+	return h.StartNanos + min(max(h.DurationNanos, 0), math.MaxInt64-max(h.StartNanos, 0))
+}
+
+// advance has the chunk begin later, on the same clock.
+func (h *Header) advance(nanos int64) {
+	h.StartNanos, h.DurationNanos = h.StartNanos+nanos, h.DurationNanos-nanos
+	h.StartTicks += saturate(float64(nanos) * (float64(h.TicksPerSecond) / 1e9))
+}
+
+// Sound reports whether b begins with a header of format 1.0 or later that shows no sign of damage.
+func Sound(b []byte) bool { return isHeader(b) && !IsOld(b) && isIntact(b) }
+
+// FlushBefore returns the header as it was at the last flush that came before a time, in nanoseconds since 1970.
+// It looks at the records of chunk from position p on, and returns false if no such flush is among them.
+func FlushBefore(chunk []byte, p int, time int64) (last Header, ok bool) {
+	for p = max(p, HeaderSize); p < len(chunk); {
+		size, id, _ := frame(chunk, p)
+		if size == 0 || size > uint64(len(chunk)-p) {
+			break
+		}
+		p += int(size)
+		// A flush ends with a checkpoint that ends with a copy of the header.
+		if at := p - HeaderSize; id == CheckpointID && size > HeaderSize && Sound(chunk[at:]) && isHeaderCopy(chunk, at) {
+			if h := ParseHeader(chunk[at:]); h.Size == int64(p) && h.End() < time {
+				last, ok = h, true
+			}
+		}
+	}
+	return last, ok
+}

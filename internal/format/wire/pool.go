@@ -121,16 +121,24 @@ func (c *Chunk) Pool(t *Type) *Pool {
 // IndexPools finds the constants in every checkpoint, unless that has been done.
 func (c *Chunk) IndexPools() {
 	c.indexed.do(func() {
-		if n := len(c.Meta.Types) + 1; n > len(c.pools) {
-			c.pools = make([]Pool, n)
+		if c.indexedWith != c.Meta {
+			c.emptyPools()
 		}
-		for i := range c.pools {
-			c.pools[i].reset()
-		}
-		for _, r := range c.Checkpoints {
+		for _, r := range c.Checkpoints[c.indexedUpTo:] {
 			c.indexCheckpoint(r)
 		}
+		c.indexedUpTo = len(c.Checkpoints)
 	})
+}
+
+func (c *Chunk) emptyPools() {
+	if n := len(c.Meta.Types) + 1; n > len(c.pools) {
+		c.pools = make([]Pool, n)
+	}
+	for i := range c.pools {
+		c.pools[i].reset()
+	}
+	c.indexedWith, c.indexedUpTo = c.Meta, 0
 }
 
 // PoolDamage returns the damage that indexing has met, if it has run.

@@ -1,6 +1,9 @@
 package wire
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // maxEffort bounds the bytes examined while trying offsets, so that crafted input cannot make the search quadratic.
 func maxEffort(chunkBytes int) int { return min(chunkBytes, Overrun/32)*16 + 1<<20 }
@@ -51,10 +54,8 @@ func (s *sifter) findMetadata() error {
 		return errFixedWidth
 	case int64(len(b)) < h.Size:
 		return errCutMetadata
-	case !h.Finished() && h.MetadataOffset == 0:
-		return errNoFlush
 	}
-	return errMetadata
+	return cmp.Or(s.whyUnwritten(), errMetadata)
 }
 
 func (s *sifter) useMetadata(p int) bool {

@@ -19,23 +19,41 @@ type Piece struct {
 
 	// Old says that the chunk is of format 0.9 in the input. It has to be converted before it is loaded.
 	Old bool
+
+	// Skipped says that the chunk is of a time that is not wanted. It has no Data, unless it is Live.
+	Skipped bool
+
+	// Live says that Data is a running JVM's chunk, as far as that has been flushed. If Resume is not 0, an earlier
+	// piece had the records before that position, and the first ResumeNanos of its time. Loading leaves those out.
+	Live        bool
+	Resume      int
+	ResumeNanos int64
 }
 
 // A Scanner cuts a stream into pieces.
 type Scanner struct {
+	// Skip, unless nil, is asked about each finished chunk whose header is sound and not [Piece.Old].
+	Skip func(Header) bool
+
 	w     window
 	limit int
 }
 
+// A Jumper is a stream that can pass over a chunk without reading it.
+type Jumper interface {
+	// Jump moves n bytes on if a chunk begins there or the stream ends there, and reports whether it did.
+	Jump(n int64) bool
+}
+
 // NewScanner returns a scanner that refuses chunks longer than limit.
-// The size of the stream is a hint, or -1.
+// The size of the stream is a hint, or -1. The reader may be a [Jumper].
 func NewScanner(r io.Reader, size int64, limit int) *Scanner {
-	return &Scanner{window{r: r, unread: size}, limit}
+	return &Scanner{w: window{r: r, unread: size}, limit: limit}
 }
 
 // ScanBytes returns a scanner whose pieces are slices of b.
 func ScanBytes(b []byte, limit int) *Scanner {
-	return &Scanner{window{buf: b, err: io.EOF}, limit}
+	return &Scanner{w: window{buf: b, err: io.EOF}, limit: limit}
 }
 
 // Next returns the next piece, or [io.EOF]. Any other error wraps [ErrLimit].
@@ -70,18 +88,27 @@ func (s *Scanner) Next(spare []byte) (Piece, error) {
 			piece.Faults = []Damage{fault}
 		}
 	}
-	n, err := s.extent(&piece.Header)
+	h := &piece.Header
+	piece.Skipped = s.Skip != nil && piece.Faults == nil && h.Finished() && !h.hasPlaceholder() && s.Skip(*h)
+	if piece.Skipped && w.jump(h.Size) {
+		return piece, nil
+	}
+	n, err := s.extent(h)
 	if err != nil {
 		return piece, err
 	}
-	piece.Data = w.take(n)
+	if piece.Skipped {
+		w.discard(n)
+	} else {
+		piece.Data = w.take(n)
+	}
 	return piece, nil
 }
 
 // extent returns the length of the chunk that begins the window.
 func (s *Scanner) extent(h *Header) (int, error) {
 	w := &s.w
-	if h.Size > int64(s.limit) {
+	if h.Size > int64(s.limit) && !h.hasPlaceholder() {
 		// If this is not the first chunk, and the next header or the end of the stream comes soon, the size is merely damaged.
 		if near := min(s.limit, strayWindow); w.offset > 0 {
 			if n := s.nextHeader(HeaderSize, near); n < near {
@@ -90,7 +117,7 @@ func (s *Scanner) extent(h *Header) (int, error) {
 		}
 		return 0, fmt.Errorf("%w: it has %d bytes, and at most %d are allowed", ErrChunkSize, h.Size, s.limit)
 	}
-	if !h.Finished() {
+	if !h.Finished() || h.hasPlaceholder() {
 		n := s.nextHeader(HeaderSize, s.limit+1)
 		if n > s.limit {
 			return 0, fmt.Errorf("%w: it has more than the %d bytes allowed", ErrChunkSize, s.limit)
@@ -98,12 +125,35 @@ func (s *Scanner) extent(h *Header) (int, error) {
 		return n, nil
 	}
 	size := int(h.Size)
+	// What follows the chunk matters only if another could begin inside it. On a pipe, that may be long in coming.
+	if w.r != nil && w.unread < 0 && w.fill(size) && !mayHoldHeader(w.buf[:size]) {
+		return size, nil
+	}
 	w.fill(size + len(Magic))
 	if len(w.buf) == size || len(w.buf) > size && bytes.HasPrefix(w.buf[size:], []byte(Magic)) {
 		return size, nil
 	}
 	// Stray bytes follow the chunk, or it is cut short and another may have been joined to it.
 	return s.nextHeader(HeaderSize, size), nil
+}
+
+// mayHoldHeader reports whether a header, other than its own and the copies of that, may begin in chunk.
+func mayHoldHeader(chunk []byte) bool {
+	for at := 0; ; {
+		i := bytes.Index(chunk[at+1:], []byte(Magic))
+		if i < 0 {
+			break
+		}
+		if at += 1 + i; !isHeaderCopy(chunk, at) && (len(chunk)-at < HeaderSize || isHeader(chunk[at:])) {
+			return true
+		}
+	}
+	for n := 1; n < len(Magic); n++ {
+		if bytes.HasSuffix(chunk, []byte(Magic[:n])) {
+			return true
+		}
+	}
+	return false
 }
 
 // nextHeader returns the position of the first chunk header in [from, to).

@@ -13,6 +13,7 @@ type sifter struct {
 	tally      tally
 	links      map[int]bool               // see linked
 	lastTicks  int64                      // the start of an event before the latest damage
+	short      map[*Type]int              // into Damage; see skipShort
 	padded     []struct{ events, of int } // by Type.Index; nil until spare bytes are met
 }
 
@@ -21,10 +22,14 @@ func (s *sifter) sift() {
 	b := s.Data
 	stated := s.Header.Size
 	cut := int64(len(b)) < stated
-	p := s.acceptRecords(HeaderSize)
+	p := s.acceptRecords(max(s.Resume, HeaderSize))
 	for p < len(b) {
 		s.noteTime()
 		if next, ok := s.skipUndeclared(p); ok {
+			p = s.acceptRecords(next)
+			continue
+		}
+		if next, ok := s.skipShort(p); ok {
 			p = s.acceptRecords(next)
 			continue
 		}
@@ -43,7 +48,14 @@ func (s *sifter) sift() {
 		s.last = 0
 		p = s.acceptRecords(next)
 	}
+	if !s.Header.Finished() {
+		s.checkUnflushed()
+	}
 	switch {
+	case s.Header.hasPlaceholder() && len(s.Checkpoints) == 0:
+		s.Damage = append(s.Damage, s.damage(p, len(b), errNoConstants))
+	case s.Header.hasPlaceholder():
+		s.Damage = append(s.Damage, s.damage(p, len(b), errCutShort))
 	case cut || p < len(b):
 		s.Damage = append(s.Damage, s.damage(p, max(int(stated), len(b)), errCutShort))
 	case !s.Header.Finished() && len(s.Damage) == 0:

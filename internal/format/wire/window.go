@@ -76,8 +76,22 @@ func (w *window) take(n int) []byte {
 }
 
 func (w *window) discard(n int) {
-	w.buf = w.buf[n:]
+	if rest := w.buf[n:]; w.r != nil && len(rest) <= smallRead {
+		w.buf = append(w.buf[:0], rest...) // which keeps the buffer for the next chunk
+	} else {
+		w.buf = rest
+	}
 	w.offset += int64(n)
+}
+
+// jump consumes n bytes without reading them, if the stream allows that.
+func (w *window) jump(n int64) bool {
+	rest := n - int64(len(w.buf))
+	if j, ok := w.r.(Jumper); !ok || rest < 0 || w.err != nil || !j.Jump(rest) {
+		return false
+	}
+	w.buf, w.offset, w.unread = w.buf[:0], w.offset+n, w.unread-rest
+	return true
 }
 
 // abandon ends the stream here.

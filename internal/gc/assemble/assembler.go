@@ -32,6 +32,7 @@ type assembler struct {
 	limit   int // the weight at which to release some
 	calls   gcCalls
 	stops   stopQueue
+	from    time.Time // what ends before this is not visited; see [wire.Piece.Skipped]
 }
 
 func newAssembler(v Visitor) *assembler {
@@ -43,6 +44,9 @@ func (a *assembler) add(c *pass.Chunk, p *part) error {
 	p.endRun()
 	s := a.streamOf(p)
 	s.extend(p)
+	if c.Skipped {
+		a.from = utc(c.Header.End())
+	}
 	hasEvents := p.DeclaresGC || len(p.pieces) > 0 || len(p.stalls) > 0
 	if hasEvents && s != a.current {
 		if err := a.flush(); err != nil {
@@ -76,6 +80,9 @@ func (a *assembler) add(c *pass.Chunk, p *part) error {
 		}
 	}
 	p.drafts, p.last, p.runOf = nil, nil, nil // so that each draft is freed once it is built
+	if c.Live {
+		return a.releaseBefore(c.Header.StartNanos)
+	}
 	if a.weight >= a.limit {
 		if err := a.release(a.complete()); err != nil {
 			return err
@@ -84,7 +91,24 @@ func (a *assembler) add(c *pass.Chunk, p *part) error {
 	if !a.stops.isFull() {
 		return nil
 	}
-	return a.stops.release(s.jvm, heldPieces, a.pendingTimes(), a.visitor.Stop)
+	return a.stops.release(s.jvm, holdLatest(heldPieces, a.pendingTimes()), a.visitStop)
+}
+
+// wants reports whether something that lasts d from start is to be visited.
+func (a *assembler) wants(start time.Time, d time.Duration) bool {
+	return a.from.IsZero() || !start.Add(d).Before(a.from)
+}
+
+func (a *assembler) visitStop(s *timeline.Stop, in *pauseOf) error {
+	switch {
+	case !a.wants(s.Start, s.Duration):
+		return nil
+	case a.visitor.StopAndPause == nil:
+		return a.visitor.Stop(s)
+	case in == nil:
+		return a.visitor.StopAndPause(s, nil, nil)
+	}
+	return a.visitor.StopAndPause(s, in.collection, in.pause)
 }
 
 func (a *assembler) visitStalls(stalls []timeline.Stall) error {
@@ -93,7 +117,9 @@ func (a *assembler) visitStalls(stalls []timeline.Stall) error {
 	}
 	slices.SortStableFunc(stalls, func(a, b timeline.Stall) int { return a.Start.Compare(b.Start) })
 	for _, s := range stalls {
-		s.JVM = a.current.jvm
+		if s.JVM = a.current.jvm; !a.wants(s.Start, s.Duration) {
+			continue
+		}
 		if err := a.visitor.Stall(&s); err != nil {
 			return err
 		}
@@ -153,7 +179,7 @@ func (a *assembler) flush() error {
 		return err
 	}
 	a.calls, a.builder.lastOld = nil, oldGeneration{}
-	return a.stops.release(a.current.jvm, 0, nil, a.visitor.Stop)
+	return a.stops.release(a.current.jvm, holdLatest(0, nil), a.visitStop)
 }
 
 // jvms returns the processes seen so far. A profiler's chunks count only if there are no others.
@@ -212,8 +238,11 @@ func (a *assembler) release(drafts []*draft) error {
 		if c.Cause == names.SystemGC {
 			c.Caller = a.calls.during(d.time.Start)
 		}
-		if a.visitor.Stop != nil {
-			a.stops.addPauses(c, d)
+		if a.visitor.wantsStops() {
+			a.stops.addPauses(c, d, a.visitor.StopAndPause != nil)
+		}
+		if !a.wants(c.Start, c.Duration) {
+			continue
 		}
 		if err := a.visitor.Collection(c); err != nil {
 			return err

@@ -57,7 +57,7 @@ var handlers = map[string]func(*partReader, *wire.Type) pass.Handler{
 // handlerFor returns what makes the handler for an event type, or nil if the visitor has no use for it.
 func (v *Visitor) handlerFor(eventType string) func(*partReader, *wire.Type) pass.Handler {
 	switch role, isPiece := pieceRoles[eventType]; {
-	case isPiece && v.Stop != nil:
+	case isPiece && v.wantsStops():
 		return piecesOf(role)
 	case eventType == "jdk.ThreadAllocationStatistics" && v.Allocation != nil:
 		return (*partReader).allocationCounters

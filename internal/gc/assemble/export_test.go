@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/timeline"
 )
@@ -13,7 +14,7 @@ import (
 func WalkRandom(r *rand.Rand, v Visitor) ([]*timeline.JVM, error) {
 	a := newAssembler(v)
 	for range 3 {
-		if err := a.add(nil, randomPart(r)); err != nil {
+		if err := a.add(&pass.Chunk{Chunk: new(wire.Chunk)}, randomPart(r)); err != nil {
 			return nil, err
 		}
 	}

@@ -23,9 +23,15 @@ const (
 type piece struct {
 	interval
 	role         role
-	gcID         uint32 // of a pause
-	safepoint    int64  // the JVM's number for the stop, or 0
-	name, thread string // of an operation; a pause has its cause as its name
+	gcID         uint32   // of a pause
+	safepoint    int64    // the JVM's number for the stop, or 0
+	name, thread string   // of an operation; a pause has its cause as its name
+	of           *pauseOf // of a pause, if the visitor wants it
+}
+
+type pauseOf struct {
+	collection *timeline.Collection
+	pause      *timeline.Pause
 }
 
 type role uint8
@@ -51,7 +57,7 @@ func piecesOf(role role) func(*partReader, *wire.Type) pass.Handler {
 		return pass.OneByOne(func(p int) {
 			// Other operations, such as handshakes, run beside the application.
 			if role != operating || r.Bool(r.Get(atSafepoint, p)) {
-				r.part.pieces = append(r.part.pieces, piece{r.interval(t, p), role, 0, r.integer(id, p), name.stringOf(p), caller.stringOf(p)})
+				r.part.pieces = append(r.part.pieces, piece{r.interval(t, p), role, 0, r.integer(id, p), name.stringOf(p), caller.stringOf(p), nil})
 			}
 		})
 	}
@@ -67,9 +73,12 @@ type stopQueue struct {
 	kept     int // the number that the last release left
 }
 
-func (q *stopQueue) addPauses(c *timeline.Collection, d *draft) {
+func (q *stopQueue) addPauses(c *timeline.Collection, d *draft, refer bool) {
 	for i := range c.Pauses {
 		p := piece{interval: newInterval(c.Pauses[i].Start.UnixNano(), c.Pauses[i].Duration), role: pausing, gcID: c.GCID, name: c.Cause}
+		if refer {
+			p.of = &pauseOf{c, &c.Pauses[i]}
+		}
 		if d.unplaced {
 			q.unplaced = append(q.unplaced, unplacedPause{p, d.time})
 		} else {
@@ -87,28 +96,39 @@ func (q *stopQueue) sort() {
 	slices.SortStableFunc(q.pieces, func(a, b piece) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.role, b.role)) })
 }
 
-// release visits the stops, other than those of the latest pieces. It also holds back
-// any that is near one of the awaited times, in which a pause may still be added.
-func (q *stopQueue) release(jvm *timeline.JVM, latest int, awaited []interval, visit func(*timeline.Stop) error) error {
+// A holdFunc reports whether later chunks may add to the stop with these pieces, which so many later pieces follow.
+// It is asked about the stops in order.
+type holdFunc func(pieces []piece, bounds interval, later int) bool
+
+// holdLatest holds back the stops of the latest pieces, and any that is near one of the awaited times, in which a pause may still be added.
+func holdLatest(latest int, awaited []interval) holdFunc {
+	awaitedUntil := int64(math.MinInt64)
+	return func(_ []piece, bounds interval, later int) bool {
+		for ; len(awaited) > 0 && awaited[0].Start <= bounds.End+longestHandover; awaited = awaited[1:] {
+			awaitedUntil = max(awaitedUntil, awaited[0].End)
+		}
+		return later < latest || bounds.Start <= awaitedUntil
+	}
+}
+
+// release visits the stops that are not held back.
+func (q *stopQueue) release(jvm *timeline.JVM, hold holdFunc, visit func(*timeline.Stop, *pauseOf) error) error {
 	q.sort()
 	if len(q.unplaced) > 0 {
 		q.pieces, q.unplaced = place(q.unplaced, q.pieces), nil
 		q.sort()
 	}
 	rest, kept := q.pieces, q.pieces[:0]
-	awaitedUntil := int64(math.MinInt64)
 	for len(rest) > 0 {
 		n, bounds := firstStop(rest)
-		for ; len(awaited) > 0 && awaited[0].Start <= bounds.End+longestHandover; awaited = awaited[1:] {
-			awaitedUntil = max(awaitedUntil, awaited[0].End)
-		}
-		if len(rest)-n < latest || bounds.Start <= awaitedUntil {
+		if hold(rest[:n], bounds, len(rest)-n) {
 			kept = append(kept, rest[:n]...)
 		} else if err := visit(newStop(jvm, rest[:n], bounds)); err != nil {
 			return err
 		}
 		rest = rest[n:]
 	}
+	clear(q.pieces[len(kept):])
 	q.pieces, q.kept = kept, len(kept)
 	return nil
 }
@@ -137,14 +157,14 @@ func firstStop(pieces []piece) (n int, bounds interval) {
 	return n, bounds
 }
 
-func newStop(jvm *timeline.JVM, pieces []piece, bounds interval) *timeline.Stop {
-	s := &timeline.Stop{JVM: jvm, Start: utc(bounds.Start), Duration: bounds.duration()}
+func newStop(jvm *timeline.JVM, pieces []piece, bounds interval) (s *timeline.Stop, longest *pauseOf) {
+	s = &timeline.Stop{JVM: jvm, Start: utc(bounds.Start), Duration: bounds.duration()}
 	var pause, operation *piece
 	s.Paused, pause = timeIn(pieces, pausing)
 	s.Reaching, _ = timeIn(pieces, reaching)
 	s.Reaching = min(s.Reaching, s.Duration-s.Paused)
 	if pause != nil {
-		s.GCID, s.Cause = pause.gcID, pause.name
+		s.GCID, s.Cause, longest = pause.gcID, pause.name, pause.of
 	}
 	if _, operation = timeIn(pieces, operating); operation != nil {
 		s.Operation, s.Thread = operation.name, operation.thread
@@ -157,7 +177,7 @@ func newStop(jvm *timeline.JVM, pieces []piece, bounds interval) *timeline.Stop 
 	default:
 		s.Kind = timeline.OperationStop
 	}
-	return s
+	return s, longest
 }
 
 // timeIn returns the time that the sorted pieces of one role cover, and the longest of them or nil.

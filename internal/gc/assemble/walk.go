@@ -18,6 +18,9 @@ type Visitor struct {
 	Stall      func(*timeline.Stall) error
 	Allocation func(Allocation)
 
+	// StopAndPause can take the place of Stop. It keeps each collection in memory until its stops are visited, so it suits a running JVM.
+	StopAndPause StopVisit
+
 	// Chunk, unless nil, takes each chunk with the JVM that wrote it, before anything in the chunk is visited.
 	// It also takes those of profilers, which can come between the chunks of one JVM.
 	Chunk func(*pass.Chunk, *timeline.JVM) error
@@ -26,6 +29,11 @@ type Visitor struct {
 	// The Spans of a pause are then valid only during the call. To keep them, replace them with a clone.
 	BorrowsSpans bool
 }
+
+// A StopVisit takes a stop, and the longest GC pause in it with its collection. Those are nil if it has none.
+type StopVisit func(*timeline.Stop, *timeline.Collection, *timeline.Pause) error
+
+func (v *Visitor) wantsStops() bool { return v.Stop != nil || v.StopAndPause != nil }
 
 // Walk makes one pass over a recording, and returns the JVMs that wrote it. If reading fails, it first visits
 // what it has read. The other consumers share the pass, and each has seen a chunk before its contents are visited.

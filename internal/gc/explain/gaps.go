@@ -3,9 +3,11 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/gc/names"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/timeline"
 )
 
@@ -96,12 +98,21 @@ func lacksGCEvents(jvms []*timeline.JVM) bool {
 	return len(jvms) > 0 && !slices.ContainsFunc(jvms, RecordsPauses)
 }
 
-const noGCEvents = "No GC events were recorded, so nothing is known about pauses."
+func isJRockit(jvm *timeline.JVM) bool { return strings.Contains(jvm.Name, "JRockit") }
+
+func noGCEvents(jvms []*timeline.JVM) string {
+	if slices.ContainsFunc(jvms, isJRockit) {
+		return "Only HotSpot's pauses can be explained, and JRockit has GC events of its own."
+	}
+	return "No GC events were recorded, so nothing is known about pauses."
+}
 
 // noPauseNotes says whether pauses can be missing from a recording that has none.
 func noPauseNotes(jvms []*timeline.JVM) []string {
 	const howTo = "A JVM started with -XX:StartFlightRecording records them by default; profilers do not."
 	switch {
+	case lacksGCEvents(jvms) && slices.ContainsFunc(jvms, isJRockit):
+		return []string{"Its collections are listed by jfrdump view " + pass.JRockit + "vm.gc.garbage_collection"}
 	case lacksGCEvents(jvms):
 		return []string{"Pauses need jdk.GCPhasePause or jdk.GarbageCollection. " + howTo}
 	case slices.ContainsFunc(jvms, func(jvm *timeline.JVM) bool { return jvm.PauseEvents != timeline.On }):

@@ -194,7 +194,7 @@ func (o *Overview) pauseHeadline() string {
 	switch {
 	case o.Pauses.Count > 0:
 	case lacksGCEvents(o.JVMs):
-		return noGCEvents
+		return noGCEvents(o.JVMs)
 	case o.Recorded == 0:
 		return "No pauses were recorded."
 	default:

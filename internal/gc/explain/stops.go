@@ -97,6 +97,9 @@ func (o *Overview) stopHeadline() string {
 		what string
 	}
 	parts := []part{{o.Stops.Reaching, "reaching safepoints"}, {o.InPauses, "in GC pauses"}, {o.Stops.Operating, "in other VM operations"}}
+	if o.InPauses == 0 {
+		parts[2].what = "in VM operations" // which may be the collector's, if its pauses were not recorded
+	}
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.time, a.time) })
 	var shown []string
 	for _, p := range parts {

@@ -39,7 +39,7 @@ type Tree struct {
 // Headline gives the number of pauses and their time in a sentence.
 func (t *Tree) Headline() string {
 	if t.Pauses == 0 && lacksGCEvents(t.JVMs) {
-		return noGCEvents
+		return noGCEvents(t.JVMs)
 	}
 	return display.Count(t.Pauses, "pause") + " took " + display.Duration(t.Paused) + "."
 }

@@ -109,6 +109,21 @@ func only[T any](visit func(T) error, wanted func(T) bool) func(T) error {
 	}
 }
 
+// EachStop visits the stops and stalls that touch a window. A stop comes with the longest GC pause in it, or with nil.
+func EachStop(recording pass.Source, w *filter.Window, stop assemble.StopVisit, stall func(*timeline.Stall) error) error {
+	_, err := assemble.Visitor{
+		Collection: func(*timeline.Collection) error { return nil },
+		Stall:      only(stall, func(s *timeline.Stall) bool { return w.Overlaps(s.JVM.FileStart, s.Start, s.Duration) }),
+		StopAndPause: func(s *timeline.Stop, c *timeline.Collection, p *timeline.Pause) error {
+			if !w.Overlaps(s.JVM.FileStart, s.Start, s.Duration) {
+				return nil
+			}
+			return stop(s, c, p)
+		},
+	}.Walk(recording)
+	return err
+}
+
 // Period returns the window in the recording of the given JVMs. An open end is the zero time.
 func Period(w *filter.Window, jvms []*timeline.JVM) (p timeline.Period) {
 	if len(jvms) > 0 {

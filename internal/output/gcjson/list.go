@@ -121,12 +121,18 @@ func byWorker(workers []timeline.WorkerTime, figure func(timeline.WorkerTime) in
 
 // Add writes a pause of c.
 func (l *List) Add(c *timeline.Collection, p *timeline.Pause) error {
+	before := cmp.Or(l.opening, ",") + "\n"
+	l.opening = ""
+	return write(l.w, before, newPause(c, p, l.number(c.JVM), l.withSpans))
+}
+
+func newPause(c *timeline.Collection, p *timeline.Pause, jvm int, withSpans bool) *pause {
 	v := explain.Judge(c, p)
 	phases := p.Phases()
 	out := pause{
 		GCID: c.GCID, Name: p.Name, Start: p.Start, Duration: p.Duration,
 		Diagnosis: v.Reason, DiagnosisTime: v.Time, Covered: v.Covered, Explanation: v.Sentence, Advice: v.Advice,
-		Kind: p.Kind, Collection: c.Name, Cause: c.Cause, JVM: l.number(c.JVM), Workers: v.Workers,
+		Kind: p.Kind, Collection: c.Name, Cause: c.Cause, JVM: jvm, Workers: v.Workers,
 		EvacuationFailed: p.EvacuationFailed, Inferred: p.Inferred, HeapBefore: c.HeapBefore, HeapAfter: c.HeapAfter,
 		Phases: make([]phase, len(phases)), Steps: make([]step, len(p.Levels)),
 	}
@@ -146,14 +152,12 @@ func (l *List) Add(c *timeline.Collection, p *timeline.Pause) error {
 	for _, item := range p.WorkItems {
 		out.WorkItems = append(out.WorkItems, workItem(item))
 	}
-	if l.withSpans {
+	if withSpans {
 		for _, s := range p.Spans {
 			out.Spans = append(out.Spans, span{step{s.Name, s.Depth, s.Offset, s.Duration}, s.Round.String(), s.Worker, s.Thread})
 		}
 	}
-	before := cmp.Or(l.opening, ",") + "\n"
-	l.opening = ""
-	return write(l.w, before, &out)
+	return &out
 }
 
 func (out *pause) addEvidence(c *timeline.Collection, p *timeline.Pause) {

@@ -29,11 +29,11 @@ type stop struct {
 }
 
 // AddStop adds a stop.
-func (l *List) AddStop(s *timeline.Stop) error {
+func (l *List) AddStop(s *timeline.Stop) error { return l.stops.add(newStop(s, l.number(s.JVM))) }
+
+func newStop(s *timeline.Stop, jvm int) *stop {
 	sentence, advice := explain.JudgeStop(s)
-	return l.stops.add(stop{
-		s.Kind, s.Start, s.Duration, s.Reaching, s.Paused, s.Operation, s.Thread, ifKnown(s.GCID, s.Paused > 0), s.Cause, l.number(s.JVM), sentence, advice,
-	})
+	return &stop{s.Kind, s.Start, s.Duration, s.Reaching, s.Paused, s.Operation, s.Thread, ifKnown(s.GCID, s.Paused > 0), s.Cause, jvm, sentence, advice}
 }
 
 type stall struct {
@@ -46,8 +46,10 @@ type stall struct {
 }
 
 // AddStall adds an allocation stall.
-func (l *List) AddStall(s *timeline.Stall) error {
-	return l.stalls.add(stall{s.Start, s.Duration, s.Thread, s.Size, s.Site, l.number(s.JVM)})
+func (l *List) AddStall(s *timeline.Stall) error { return l.stalls.add(newStall(s, l.number(s.JVM))) }
+
+func newStall(s *timeline.Stall, jvm int) *stall {
+	return &stall{s.Start, s.Duration, s.Thread, s.Size, s.Site, jvm}
 }
 
 // A backlog is a list that has to wait until the pauses are written. It waits as compressed text.

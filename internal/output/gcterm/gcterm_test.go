@@ -55,9 +55,7 @@ func TestViewsFit(t *testing.T) {
 
 func TestViewsOfSharedRecordings(t *testing.T) {
 	for _, path := range append(testenv.SharedGlob(t, "recordings/gc/*.jfr"), testenv.SharedGlob(t, "recordings/public/*.jfr*")...) {
-		if !strings.HasSuffix(path, "8u60.jfr") { // format 0.9
-			drawsCleanly(t, path, gctest.Read(t, path), 80)
-		}
+		drawsCleanly(t, path, gctest.Read(t, path), 80)
 	}
 }
 

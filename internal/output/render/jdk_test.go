@@ -72,10 +72,7 @@ func TestPublicRecordings(t *testing.T) {
 	}
 	for _, line := range strings.Split(strings.TrimSpace(string(index)), "\n")[1:] {
 		row := strings.Split(line, "\t")
-		name, format, events, jdkPrints := row[0], row[2], row[4], row[6] == "yes" || strings.Contains(row[8], "each chunk alone")
-		if format == "0.9" {
-			continue
-		}
+		name, events, jdkPrints := row[0], row[4], row[6] == "yes" || strings.Contains(row[8], "each chunk alone")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			recording := testenv.Unpacked(t, testenv.Shared(t, "recordings/public/"+name))

@@ -2,6 +2,8 @@
 package render
 
 import (
+	"context"
+	"errors"
 	"io"
 	"runtime"
 
@@ -68,7 +70,7 @@ func Events(w io.Writer, recording pass.Source, o *Options) (printed int, err er
 			}, nil
 		},
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, context.Canceled) { // which is how the following of a JVM is ended
 		return printed, err
 	}
 	return printed, out.finish()

@@ -12,7 +12,21 @@ type Moment struct {
 	base    base
 	offset  time.Duration
 	instant time.Time
+	tracked *time.Time // if set, it stands for all the other fields
 }
+
+// Tracking returns a moment that is whatever time t holds when it is used, or unset while that is zero.
+// It is for a time that is known only once a recording is open, when the window may have been copied.
+func Tracking(t *time.Time) Moment { return Moment{tracked: t} }
+
+func momentAt(t time.Time) (m Moment) {
+	if !t.IsZero() {
+		m = Moment{text: t.UTC().Format(time.RFC3339Nano), base: epoch, instant: t}
+	}
+	return m
+}
+
+func (m *Moment) isSet() bool { return m.text != "" || m.tracked != nil && !m.tracked.IsZero() }
 
 // A base is what a moment is counted from.
 type base uint8
@@ -53,13 +67,20 @@ func splitsNumber(text string) bool {
 }
 
 // String returns the moment as one word that Set takes.
-func (m *Moment) String() string { return m.text }
+func (m *Moment) String() string {
+	if m.tracked != nil {
+		return momentAt(*m.tracked).text
+	}
+	return m.text
+}
 
 func (m *Moment) at(origin time.Time) time.Time {
-	switch m.base {
-	case epoch:
+	switch {
+	case m.tracked != nil:
+		return *m.tracked
+	case m.base == epoch:
 		return m.instant
-	case firstDay:
+	case m.base == firstDay:
 		origin = midnightBefore(origin)
 	}
 	return origin.Add(m.offset)

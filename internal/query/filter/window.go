@@ -13,18 +13,10 @@ import (
 type Window struct{ From, To Moment }
 
 // Between returns the window from one time to another. The zero time leaves that end open.
-func Between(from, to time.Time) Window {
-	moment := func(t time.Time) (m Moment) {
-		if !t.IsZero() {
-			m = Moment{text: t.Format(time.RFC3339Nano), base: epoch, instant: t}
-		}
-		return m
-	}
-	return Window{moment(from), moment(to)}
-}
+func Between(from, to time.Time) Window { return Window{momentAt(from), momentAt(to)} }
 
 // Empty reports whether neither end is set.
-func (w *Window) Empty() bool { return w.From.text == "" && w.To.text == "" }
+func (w *Window) Empty() bool { return !w.From.isSet() && !w.To.isSet() }
 
 // Check refuses a window that ends before it begins.
 func (w *Window) Check() error {
@@ -38,25 +30,28 @@ func (w *Window) Check() error {
 // Overlaps reports whether something that lasts d from start touches the
 // window, in a recording whose first chunk begins at origin.
 func (w *Window) Overlaps(origin, start time.Time, d time.Duration) bool {
-	return (w.From.text == "" || !start.Add(max(d, 0)).Before(w.From.at(origin))) &&
-		(w.To.text == "" || !start.After(w.To.at(origin)))
+	return (!w.From.isSet() || !start.Add(max(d, 0)).Before(w.From.at(origin))) &&
+		(!w.To.isSet() || !start.After(w.To.at(origin)))
 }
 
 // Bounds returns the ends of the window in a recording whose first chunk begins at origin. An open end is the zero time.
 func (w *Window) Bounds(origin time.Time) (from, to time.Time) {
-	if w.From.text != "" {
+	if w.From.isSet() {
 		from = w.From.at(origin)
 	}
-	if w.To.text != "" {
+	if w.To.isSet() {
 		to = w.To.at(origin)
 	}
 	return from, to
 }
 
+// Instants returns the ends of the window that are the same in any recording. The others are the zero time.
+func (w *Window) Instants() (from, to time.Time) { return w.From.instant, w.To.instant }
+
 // Nanos is [Window.Bounds] in nanoseconds since the Unix epoch. An open end is the lowest or the highest number.
 func (w *Window) Nanos(origin int64) (from, to int64) {
 	nanos := func(m *Moment, open int64) int64 {
-		if m.text == "" {
+		if !m.isSet() {
 			return open
 		}
 		return value.Nanos(m.at(time.Unix(0, origin)))
@@ -66,7 +61,7 @@ func (w *Window) Nanos(origin int64) (from, to int64) {
 
 // Start returns the start of the window, or origin if that end is open.
 func (w *Window) Start(origin int64) int64 {
-	if w.From.text == "" {
+	if !w.From.isSet() {
 		return origin
 	}
 	from, _ := w.Nanos(origin)

@@ -38,6 +38,9 @@ const (
 	AsyncProfiler
 )
 
+// JRockit begins the names of that JVM's events, which resemble HotSpot's but differ in their fields and meanings.
+const JRockit = "com.oracle.jrockit.jvm."
+
 // A statement is what one chunk says about where it comes from.
 type statement struct {
 	History  // without JVM and Settings, which depend on earlier chunks
@@ -64,7 +67,7 @@ func readStatement(w *wire.Chunk) *statement {
 	c, r := Chunk{Chunk: w}, value.NewReader(w)
 	for _, t := range w.Meta.Types {
 		switch t.Modern {
-		case "jdk.JVMInformation":
+		case "jdk.JVMInformation", JRockit + "vm.info":
 			c.On(t, s.processes(r, t))
 		case "jdk.ActiveSetting":
 			c.On(t, s.activeSettings(r, t))

@@ -25,6 +25,7 @@ type Consumer struct {
 
 	// History asks for the fields of [History]. They take a look at the constants
 	// and some events, which a consumer that only counts or copies can spare.
+	// Of a running JVM it also brings the start of a chunk that is otherwise [wire.Piece.Skipped], where the JVM describes itself.
 	History bool
 }
 
@@ -65,6 +66,9 @@ func Run(recording Source, consumers ...Consumer) error {
 func (c *Chunk) read(consumers []Consumer) (Merge, error) {
 	var merges []Merge
 	for _, consumer := range consumers {
+		if c.Skipped && !consumer.History {
+			continue
+		}
 		merge, err := consumer.Read(c)
 		if err != nil {
 			return nil, err

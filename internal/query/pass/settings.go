@@ -67,6 +67,9 @@ func (s *statement) activeSettings(r *value.Reader, t *wire.Type) Handler {
 	id, name, text := value.Compile(t, "id"), value.Compile(t, "name"), value.Compile(t, "value")
 	return OneByOne(func(p int) {
 		key := settingKey{name: r.ShortText(r.Get(name, p))}
+		if key.name == "stacktrace" { // in format 0.9
+			key.name = "stackTrace"
+		}
 		switch subject := r.Meta.Type(uint64(r.Int(r.Get(id, p)))); {
 		case key.name == "event" && s.Producer == AsyncProfiler:
 			key.eventType = AnyType

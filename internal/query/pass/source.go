@@ -19,6 +19,9 @@ type Feeder interface {
 	// Feed calls read for each sound chunk, on up to workers goroutines, and then the
 	// results in file order. With zero workers it decides itself whether to load chunks ahead.
 	Feed(workers int, read ReadFunc) error
+
+	// Stated returns the time that the headers of the finished chunks have covered so far, skipped ones included. Both are 0 before any.
+	Stated() (start, end int64)
 }
 
 // A ReadFunc reads one chunk. It may call inTurn once, for a short step that needs

@@ -117,10 +117,7 @@ func TestPublicRecordingsThatJDK25Refuses(t *testing.T) {
 	index := testenv.Shared(t, "recordings/public/index.tsv")
 	for _, line := range strings.Split(strings.TrimSpace(string(testenv.ReadFile(t, index))), "\n")[1:] {
 		cells := strings.Split(line, "\t")
-		name, format, printed := cells[0], cells[2], cells[6] == "yes"
-		if format == "0.9" {
-			continue
-		}
+		name, printed := cells[0], cells[6] == "yes"
 		findings := mustCheck(t, testenv.ReadFile(t, filepath.Join(filepath.Dir(index), name)), JDK25).Findings
 		// The index is about JSON, which a broken frame does not stop.
 		refused := slices.ContainsFunc(findings, func(f Finding) bool { return f.Effect == Refuses && f.Rule != "broken-frame" })

@@ -12,7 +12,12 @@ import (
 
 // Damage takes note of a damaged or unfinished part of the recording.
 func (k *Checker) Damage(e *jfrreader.FormatError) {
-	switch {
+	switch short, isShort := errors.AsType[*wire.ShortEvents](e); {
+	case isShort:
+		k.reportPlaces(rule{"short-event", Misreads, JDK | JMC}, e.Offset, short.Count, "an event of type "+short.Type+
+			" is short: it ends before its field "+short.Field+", so the rest of its values are taken from the next record")
+	case errors.Is(e, wire.ErrNotFlushed):
+		k.report(rule{"damaged", Refuses, All}, e.Offset, "%v", e.Err)
 	case errors.Is(e, jfrreader.ErrUnfinished), errors.Is(e, jfrreader.ErrUndeclared): // reported in more detail when the chunk is checked
 	case errors.Is(e, io.ErrUnexpectedEOF) && e.Chunk > 1:
 		k.report(rule{"cut-short", Refuses, All &^ JMC}, e.Offset, "%v", e.Err)
