@@ -1,11 +1,11 @@
 // Package jfrreader reads JDK Flight Recorder files: any event of any
-// producer, in formats 1.0, 2.0 and 2.1.
+// producer, in formats 0.9, 1.0, 2.0 and 2.1. Events of format 0.9 get today's names.
 //
 // [Open], [NewReader] and [FromBytes] return a [Reader], which makes one pass
 // over the input. They accept raw, gzip, zstd, lz4, zip and tar input, told by
 // content, and recordings that were joined with cat. Each chunk is read with
 // its own types, constants and clock. Memory depends on the size of a chunk,
-// not of the file.
+// not of the file. [Follow] and [FollowProcess] return a Reader for a running JVM.
 //
 // There are four ways to read:
 //

@@ -219,3 +219,22 @@ func TestJDKReadsTheRepairedFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretsOfOldJVMsAreScrubbed(t *testing.T) {
+	for name, secrets := range map[string][]string{
+		"legacy/8u40.jfr":              {"-Dapplication.home", "My Recording"},
+		"legacy/transitions_R28.2.jfr": {"java.class.path", "PATH", "-Xms"},
+	} {
+		write := func(filter *rewrite.Filter) string {
+			var out strings.Builder
+			testenv.Must(t, rewrite.New(&out, filter).Add(readtest.File(t, shared(t, name))))
+			return out.String()
+		}
+		whole, scrubbed := write(nil), write(&rewrite.Filter{Secrets: true})
+		for _, secret := range secrets {
+			if !strings.Contains(whole, secret) || strings.Contains(scrubbed, secret) {
+				t.Errorf("%s: %q is not there at first, or is still there", name, secret)
+			}
+		}
+	}
+}

@@ -24,10 +24,9 @@ type Follower struct {
 	process *Process // nil if it is not known
 	watcher *watcher // nil until dir holds a repository
 	began   time.Time
-	ticks   <-chan time.Time
-	polls   int
-	stirred bool // the repository has been written to since the follower began
-	ended   bool // the JVM has, so what is in the files now is all
+	checked time.Time // when the process was last looked for
+	stirred bool      // the repository has been written to since the follower began
+	ended   bool      // the JVM has, so what is in the files now is all
 
 	open   openChunk
 	origin int64 // the start of the first chunk
@@ -49,7 +48,7 @@ func Follow(ctx context.Context, dir string, o Options) (*Follower, error) {
 }
 
 func newFollower(ctx context.Context, dir string, o Options) *Follower {
-	return &Follower{Options: o, ctx: ctx, dir: dir, began: time.Now(), ticks: time.Tick(pollInterval)}
+	return &Follower{Options: o, ctx: ctx, dir: dir, began: time.Now()}
 }
 
 // Follow returns a follower of the process's repository, wherever that moves.
@@ -180,18 +179,24 @@ func fault(offset int64, err error) wire.Piece {
 
 // wait lets some time pass, and looks for the end of the JVM and for a new repository.
 func (f *Follower) wait() error {
+	if f.watcher == nil {
+		select {
+		case <-f.ctx.Done():
+			return f.ctx.Err()
+		case <-time.After(pollInterval):
+			return f.locate()
+		}
+	}
 	select {
 	case <-f.ctx.Done():
 		return f.ctx.Err()
-	case <-f.ticks:
+	case <-f.watcher.polled:
 	}
-	const pollsBetweenChecks = 4
-	if f.polls++; f.polls%pollsBetweenChecks != 0 {
+	const checkInterval = 450 * time.Millisecond
+	if time.Since(f.checked) < checkInterval {
 		return nil
 	}
-	if f.watcher == nil {
-		return f.locate()
-	}
+	f.checked = time.Now()
 	gone := f.watcher.view().gone
 	if f.ended = f.process == nil && gone || f.process != nil && !f.process.Running(); f.ended {
 		f.watcher.list()

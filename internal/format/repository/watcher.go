@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -14,9 +15,13 @@ import (
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
-// pollInterval is how often the directory and the open chunk are looked at. Polling works on
-// every system and file system, and at this rate it costs next to nothing.
-const pollInterval = 50 * time.Millisecond
+// Polling works on every system and file system, and at this rate it costs next to nothing.
+const (
+	pollInterval = 100 * time.Millisecond
+
+	// quickPollInterval holds just after the directory has changed, since rotations come in bursts and can delete a chunk that has only just ended.
+	quickPollInterval = 10 * time.Millisecond
+)
 
 // mostOpen bounds the chunks that are held open for a reader that lags, since each keeps its room on the disk.
 const mostOpen = 64
@@ -24,15 +29,18 @@ const mostOpen = 64
 // A watcher opens the chunks of a repository as they appear, however busy their reader is.
 // A file that is open can still be read after the JVM has deleted it.
 type watcher struct {
-	dir  string
-	root *os.Root // outlasts a path through /proc
-	stop chan struct{}
-	done sync.WaitGroup
+	dir    string
+	root   *os.Root // outlasts a path through /proc
+	stop   chan struct{}
+	polled chan struct{} // lets the follower wake when the watcher does, rather than by a timer of its own
+	done   sync.WaitGroup
 
 	mu    sync.Mutex
 	queue []*chunkFile    // by their start
-	known map[string]bool // the files now in the directory that have been queued
+	known map[string]bool // the files now in the directory, and whether they have been queued
 	gone  bool
+
+	awaitsHeader bool // a file has been made, but cannot be queued yet
 
 	newest string // the name of the latest chunk queued
 	idle   bool   // no recording has been seen to run since that one
@@ -63,7 +71,7 @@ func watch(dir string) (*watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &watcher{dir: dir, root: root, stop: make(chan struct{})}
+	w := &watcher{dir: dir, root: root, stop: make(chan struct{}), polled: make(chan struct{}, 1)}
 	w.list()
 	for _, c := range w.queue {
 		c.mayFollowBreak = true
@@ -75,24 +83,32 @@ func watch(dir string) (*watcher, error) {
 func (w *watcher) run() {
 	// A directory's time of change can be as coarse as two seconds, and a new file gets its header a moment later.
 	const unsettled = 2 * time.Second
-	var modified time.Time
-	noticed := time.Now()
-	for ticks := time.Tick(pollInterval); ; {
+	var modified, noticed, listed time.Time
+	for interval := quickPollInterval; ; {
 		select {
 		case <-w.stop:
 			return
-		case <-ticks:
+		case <-time.After(interval):
 		}
 		info, err := os.Stat(w.dir)
-		if err == nil && !info.ModTime().Equal(modified) {
+		changed := err == nil && !info.ModTime().Equal(modified)
+		if changed {
 			modified, noticed = info.ModTime(), time.Now()
 		}
-		if time.Since(noticed) < unsettled {
-			w.list()
+		if interval = pollInterval; time.Since(noticed) < unsettled {
+			interval = quickPollInterval
+			if changed || w.view().awaitsHeader || time.Since(listed) >= pollInterval {
+				w.list()
+				listed = time.Now()
+			}
 		}
 		w.mu.Lock()
 		w.gone = err != nil
 		w.mu.Unlock()
+		select {
+		case w.polled <- struct{}{}:
+		default:
+		}
 	}
 }
 
@@ -112,11 +128,12 @@ func (w *watcher) list() {
 			known[name] = known[name] || w.known[name] || w.add(e.Name())
 		}
 	}
+	w.awaitsHeader = slices.Contains(slices.Collect(maps.Values(known)), false)
 	w.known = known
 	if added := w.queue[queued:]; len(added) > 0 {
 		slices.SortStableFunc(added, func(a, b *chunkFile) int { return cmp.Compare(a.header.StartNanos, b.header.StartNanos) })
 		added[0].mayFollowBreak, w.newest, w.idle = w.idle, added[len(added)-1].name, false
-	} else if wasOver {
+	} else if wasOver && !w.awaitsHeader {
 		w.idle = true
 	}
 	w.openNext()
@@ -178,8 +195,9 @@ func (w *watcher) take() *chunkFile {
 
 // A view is what a watcher knows at one moment.
 type view struct {
-	queued int
-	gone   bool // the directory
+	queued       int
+	gone         bool // the directory
+	awaitsHeader bool
 
 	// movedOn says that a queued chunk has been written to, so that no JVM will add to those before it.
 	movedOn bool
@@ -189,7 +207,7 @@ func (w *watcher) view() view {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	n := len(w.queue)
-	return view{n, w.gone, n > 0 && w.queue[n-1].header.MetadataOffset > 0}
+	return view{n, w.gone, w.awaitsHeader, n > 0 && w.queue[n-1].header.MetadataOffset > 0}
 }
 
 func (w *watcher) close() {

@@ -126,7 +126,7 @@ func (s *Scanner) extent(h *Header) (int, error) {
 	}
 	size := int(h.Size)
 	// What follows the chunk matters only if another could begin inside it. On a pipe, that may be long in coming.
-	if w.r != nil && w.unread < 0 && w.fill(size) && !mayHoldHeader(w.buf[:size]) {
+	if w.r != nil && w.unread < 0 && w.fill(size) && !mayHoldHeader(w.buf[:size], h) {
 		return size, nil
 	}
 	w.fill(size + len(Magic))
@@ -138,8 +138,13 @@ func (s *Scanner) extent(h *Header) (int, error) {
 }
 
 // mayHoldHeader reports whether a header, other than its own and the copies of that, may begin in chunk.
-func mayHoldHeader(chunk []byte) bool {
-	for at := 0; ; {
+func mayHoldHeader(chunk []byte, h *Header) bool {
+	// If the last record is where the header says, nothing before it was cut, and most of the search is spared.
+	at := int(max(h.MetadataOffset, h.CheckpointOffset))
+	if size, id, _ := frame(chunk, at); id > CheckpointID || size != uint64(len(chunk)-at) || size == 0 {
+		at = 0
+	}
+	for {
 		i := bytes.Index(chunk[at+1:], []byte(Magic))
 		if i < 0 {
 			break

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
 
 // secretEvents are dropped whole. docs/repairing.md lists all that this file covers.
@@ -14,13 +15,15 @@ var secretEvents = []string{
 	"jdk.JavaAgent", "jdk.NativeAgent",
 	"jdk.SystemProcess", "jdk.ProcessStart",
 	"profiler.Log", "datadog.ProfilerSetting",
+	pass.JRockit + "os.environment", pass.JRockit + "os.processes", pass.JRockit + "vm.system_properties", "com.oracle.jrockit.jfr_info.recordings.active",
 }
 
 // blankedEvents lose all their text but that of the fields named here, so that a field added by a later JDK is blanked too.
 var blankedEvents = map[string][]string{
-	"jdk.JVMInformation":  {"jvmName", "jvmVersion"},
-	"jdk.ActiveRecording": nil,
-	"jdk.HeapDump":        nil,
+	"jdk.JVMInformation":     {"jvmName", "jvmVersion"},
+	"jdk.ActiveRecording":    nil,
+	"jdk.HeapDump":           nil,
+	pass.JRockit + "vm.info": {"jvmName", "jvmVersion"},
 
 	// Finalizer statistics name paths on the class path, and an exception's message can quote any of the program's input.
 	"jdk.FinalizerStatistics": nil,
@@ -34,7 +37,7 @@ const settingEvent = "jdk.ActiveSetting"
 
 // harmlessSettings are those that tools need in order to interpret the other events.
 var harmlessSettings = []string{
-	"enabled", "threshold", "period", "stackTrace", "cutoff", "throttle", "level",
+	"enabled", "threshold", "period", "stackTrace", "stacktrace", "cutoff", "throttle", "level",
 	"version", "engine", "event", "interval", "alloc", "lock", "wall", "live", "nativemem",
 }
 
