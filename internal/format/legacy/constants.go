@@ -107,7 +107,7 @@ func (k *chunk) lookUp(c *cursor, f *field, time int64) (*pool, uint32) {
 // addConstants writes all entries. It comes after the events, which have shown what classes stand for loaders.
 func (k *chunk) addConstants() {
 	for _, p := range k.pools {
-		for i := 0; p.standsFor == nil && i < len(k.entries[p.index]); i++ {
+		for i := 0; p.standsFor == nil && i < len(k.entries[p.index]) && k.fits(nil); i++ {
 			e := &k.entries[p.index][i]
 			if c := k.cursorAt(e); p == k.threads {
 				k.record = k.appendThread(k.record[:0], e)

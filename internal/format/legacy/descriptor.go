@@ -189,7 +189,7 @@ func (d *descriptorParser) eventType(structures []structure) eventType {
 	d.bool() // whether it can be requested
 	t.structure = d.structure(structures, d.int32())
 	d.int32() // unused
-	d.spend(len(t.fields))
+	d.spend(t.weight())
 	return t
 }
 
@@ -197,7 +197,7 @@ func (d *descriptorParser) poolType(structures []structure) poolType {
 	t := poolType{content: content(d.int32()), name: d.text()}
 	d.utf8() // its description
 	t.key, t.structure = dataType(d.unsigned(1)), d.structure(structures, d.int32())
-	if d.spend(len(t.fields)); !t.key.isInteger() || len(t.fields) == 0 {
+	if d.spend(t.weight()); !t.key.isInteger() || len(t.fields) == 0 {
 		d.fail()
 	}
 	return t
@@ -220,6 +220,15 @@ func (s *structure) measure(room int) bool {
 		s.depth = depth
 	}
 	return s.depth > 0 && s.depth <= room
+}
+
+// weight is the number of fields, of which one with long texts counts several times.
+func (s *structure) weight() (fields int) {
+	const usualText = 512
+	for _, f := range s.fields {
+		fields += 1 + (len(f.name)+len(f.label)+len(f.description))/usualText
+	}
+	return fields
 }
 
 // index returns the position of the named field, or -1.

@@ -223,7 +223,7 @@ func TestJDKReadsTheRepairedFiles(t *testing.T) {
 func TestSecretsOfOldJVMsAreScrubbed(t *testing.T) {
 	for name, secrets := range map[string][]string{
 		"legacy/8u40.jfr":              {"-Dapplication.home", "My Recording"},
-		"legacy/transitions_R28.2.jfr": {"java.class.path", "PATH", "-Xms"},
+		"legacy/transitions_R28.2.jfr": {"java.class.path", "PATH", "-Dfile.encoding"},
 	} {
 		write := func(filter *rewrite.Filter) string {
 			var out strings.Builder

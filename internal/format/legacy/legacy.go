@@ -38,6 +38,7 @@ type chunk struct {
 	clock   wire.Clock
 	entries [][]entry // by pool.index; ordered by key, then by time
 
+	limit        int // on the output's bytes; negative once it has been passed
 	header       wire.Header
 	out          encode.Chunk
 	record, text []byte
@@ -53,9 +54,10 @@ func (v *Converter) Convert(piece wire.Piece, room []byte, limit int) (wire.Piec
 		piece.Faults = append(piece.Faults, wire.Damage{Offset: piece.Offset, Lost: int64(len(old)), Err: errDescriptor})
 		return piece, nil
 	}
+	k.limit = limit
 	converted := k.convert()
-	if k.data = nil; len(converted) > limit {
-		return piece, fmt.Errorf("%w: in today's format it has %d bytes, and at most %d are allowed", wire.ErrChunkSize, len(converted), limit)
+	if k.data = nil; k.limit < 0 || len(converted) > limit {
+		return piece, fmt.Errorf("%w: in today's format it has more than the %d bytes allowed", wire.ErrChunkSize, limit)
 	}
 	for _, d := range k.damage {
 		d.Offset += piece.Offset
@@ -103,13 +105,21 @@ func (k *chunk) convert() []byte {
 	}
 	k.indexEntries()
 	for id, c := range k.records(func(int, int) {}) {
-		if start := c.p - recordHeadBytes; id > checkpointID && !k.addEvent(c, k.events[id]) {
+		if start := c.p - recordHeadBytes; id > checkpointID && k.fits(nil) && !k.addEvent(c, k.events[id]) {
 			k.lose(start, len(c.b), wire.ErrRecords)
 		}
 	}
 	k.addConstants()
 	slices.SortFunc(k.damage, func(a, b wire.Damage) int { return int(a.Offset - b.Offset) })
 	return k.out.Finish(k.header, k.metadata(&k.timing))
+}
+
+// fits reports whether the output is within its limit, with the record or constant that is being built.
+func (k *chunk) fits(pending []byte) bool {
+	if k.out.Len()+len(pending) > k.limit {
+		k.limit = -1
+	}
+	return k.limit >= 0
 }
 
 // lose notes damage, as a part of the one before if it follows that.

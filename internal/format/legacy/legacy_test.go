@@ -238,6 +238,9 @@ func TestLimits(t *testing.T) {
 				inner = o.Struct("left struct"+inner, "right struct"+inner)
 			}
 		},
+		"long texts": func(o *craft.Old) {
+			o.EventType(3, "a", "", slices.Repeat([]string{strings.Repeat("a", 1024) + " u8"}, 20000)...)
+		},
 		"too many fields": func(o *craft.Old) { o.Struct(slices.Repeat([]string{"a u8"}, 1<<16)...) },
 	} {
 		o := craft.NewOld()

@@ -32,6 +32,9 @@ func (k *chunk) appendStruct(b []byte, c *cursor, l *layout, time int64) []byte 
 			b = wire.AppendVarint(b, uint64(n))
 		}
 		for ; n > 0 && !c.failed; n-- {
+			if f.array && !k.fits(b) {
+				c.fail()
+			}
 			b = k.appendValue(b, c, f, col, time)
 		}
 	}
