@@ -13,7 +13,7 @@ import (
 
 // Follow returns a Reader for the repository of a running JVM of JDK 14 or later. Its loops give each event once,
 // and then wait for the JVM's next flush, which comes about once a second. A [Chunk] is what one flush, or several, added.
-// They begin with the oldest chunk that is left, or at [Options.From].
+// They begin with the oldest chunk that is left, or at [Options.From], and end a little after [Options.To].
 //
 // The directory may also be the one in which the JVM makes its repository, before or after it has done so.
 //

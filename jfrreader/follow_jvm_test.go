@@ -184,3 +184,21 @@ func TestFollowProcessToAnotherRepository(t *testing.T) {
 	}
 	checkEqual(t, got, []int{0, 1})
 }
+
+// TestFollowBetweenRecordings begins while the JVM has no chunk, and needs the last stop of a recording in order to go on.
+func TestFollowBetweenRecordings(t *testing.T) {
+	needLinux(t)
+	t.Parallel()
+	jvm := livetest.Start(t, 25)
+	jvm.Do("record 0", "stop")
+	dirs, _ := filepath.Glob(filepath.Join(jvm.Base, "*"))
+	r, err := jfrreader.Follow(patience(t), dirs[0], nil)
+	testenv.Must(t, err)
+	jvm.Do("record 0", "sleep 1000", "collect", "keep")
+	for c, err := range jfrreader.Collections(r) {
+		testenv.Must(t, err)
+		if c.Cause == "System.gc()" {
+			testenv.Must(t, jvm.Process.Kill())
+		}
+	}
+}

@@ -228,3 +228,21 @@ func TestFollowAJVMThatWritesWholeChunks(t *testing.T) {
 	testenv.Must(t, err)
 	checkEqual(t, got, must(describeAll(strictReader(t, recording), 2)))
 }
+
+func TestFollowIgnoresTheProbeOfAStartingJVM(t *testing.T) {
+	t.Parallel()
+	probe := livetest.Repository(t)
+	r := follow(t, filepath.Dir(probe), nil)
+	testenv.Must(t, os.Remove(probe))
+	testenv.Must(t, os.Rename(writeAll(t, livetest.Flushes(series(1)[0])), probe))
+	checkEqual(t, must(gather(jfrreader.All[numbered](r, "Numbered"))), []numbered{{}})
+}
+
+func TestFollowEndsAtToWithoutAFlush(t *testing.T) {
+	t.Parallel()
+	flushes := livetest.Flushes(slices.Concat(series(2)...))
+	for _, dir := range []string{writeAll(t, flushes[:1]), t.TempDir()} {
+		_, err := gather(follow(t, dir, &jfrreader.Options{To: craft.Start.Add(time.Minute)}).Chunks())
+		testenv.Must(t, err)
+	}
+}

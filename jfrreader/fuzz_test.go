@@ -20,6 +20,7 @@ func addSeeds(f *testing.F) {
 	f.Add(zipped(file{"a.jfr", c.Bytes()}))
 	f.Add(zipped(file{"a.jfr", c.Bytes()})[:500])
 	f.Add(slices.Concat(c.Bytes(), zstdised(c.Bytes()), lz4ed(c.Bytes()), gzipped(c.Bytes())))
+	f.Add(slices.Concat(craft.OldSample().Bytes(), gzipped(c.Bytes())))
 	c.Header.Minor, c.Header.State = 1, 2
 	f.Add(c.Bytes())
 }

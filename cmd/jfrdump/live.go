@@ -63,14 +63,18 @@ func (in *inputs) placeWindow(dir string, window *filter.Window) {
 		return // the reader says the same
 	}
 	var start, end time.Time
-	if found == "" {
-		cli.Note(program, dir+": waiting for a JVM to make its repository here")
-	} else if start, end, err = in.extent(found); err == nil && end.Unix() > 0 {
+	if found != "" {
+		start, end, err = in.extent(found)
+	}
+	if err == nil && end.Unix() > 0 {
 		*window = filter.Between(window.Bounds(start))
 	}
-	if repository.WritesWholeChunks(found) {
+	switch {
+	case end.Unix() <= 0 && !repository.HasChunks(found):
+		cli.Note(program, dir+": waiting for a JVM to record here")
+	case repository.WritesWholeChunks(found):
 		cli.Note(program, found+": this JVM is older than JDK 14, so its events come only when a chunk ends, which can take hours")
-	} else if end.Unix() > 0 && now.Sub(end) > longestSilence {
+	case end.Unix() > 0 && now.Sub(end) > longestSilence:
 		cli.Note(program, found+": its last flush was at "+end.Format(time.DateTime)+" UTC; the JVM may have ended or stopped recording")
 	}
 	if window.From.String() == "" {

@@ -31,10 +31,12 @@ public class Live {
             switch (words[0]) {
                 case "record" -> {
                     recording = new Recording();
+                    recording.enable("jdk.GarbageCollection");
                     recording.setMaxSize(n);
                     recording.start();
                 }
                 case "stop" -> recording.close();
+                case "keep" -> recording.stop();
                 case "rotate" -> {
                     try (Recording other = new Recording()) {
                         other.start();

@@ -44,7 +44,7 @@ func FuzzConvert(f *testing.F) {
 			if piece.Faults = nil; c.Load(piece, new(wire.MetadataCache)) {
 				c.IndexPools()
 			}
-			if damage := append(c.Damage, c.PoolDamage()...); err != nil || len(damage) > 0 || c.Undeclared.Records+c.Spare.Records > 0 {
+			if damage := slices.Concat(c.Damage, c.PoolDamage()); err != nil || len(damage) > 0 || c.Undeclared.Records+c.Spare.Records > 0 {
 				t.Fatalf("error %v, damage %v, undeclared %v, spare %v", err, damage, c.Undeclared, c.Spare)
 			}
 		}

@@ -45,12 +45,12 @@ type chunk struct {
 	damage       []wire.Damage // with offsets in the chunk
 }
 
-// Convert returns the piece with a chunk of today's format in place of the old one, or without data if that is unreadable.
+// Convert takes a piece that is [wire.Piece.Old] and has data. It returns the piece with a chunk of today's format in place of the old one, or without data if that is unreadable.
 // The data is written to room if it fits. It may have up to limit bytes; the error for more wraps [wire.ErrChunkSize].
 func (v *Converter) Convert(piece wire.Piece, room []byte, limit int) (wire.Piece, error) {
 	k, old := &v.chunk, piece.Data
 	piece.Data = nil
-	if at := wire.DescriptorOffset(old); at == 0 || !v.readDescriptor(old, at) {
+	if at, _ := wire.StatedDescriptorOffset(old); !v.readDescriptor(old, int(at)) {
 		piece.Faults = append(piece.Faults, wire.Damage{Offset: piece.Offset, Lost: int64(len(old)), Err: errDescriptor})
 		return piece, nil
 	}
@@ -63,8 +63,8 @@ func (v *Converter) Convert(piece wire.Piece, room []byte, limit int) (wire.Piec
 		d.Offset += piece.Offset
 		piece.Faults = append(piece.Faults, d)
 	}
-	piece.Data = append(room[:0], converted...)
-	piece.Header = wire.ParseHeader(piece.Data)
+	room = append(room[:0], converted...)
+	piece.Data, piece.Header = room, wire.ParseHeader(room)
 	return piece, nil
 }
 

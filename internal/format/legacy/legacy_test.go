@@ -2,6 +2,7 @@ package legacy_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -250,4 +251,18 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
+}
+
+func TestJoinedWithCompressed(t *testing.T) {
+	plain := craft.OldSample().Bytes()
+	var packed bytes.Buffer
+	z := gzip.NewWriter(&packed)
+	_, err := z.Write(plain)
+	testenv.Must(t, errors.Join(err, z.Close()))
+	joined := slices.Concat(plain, packed.Bytes(), plain, plain, packed.Bytes())
+	events, damage, err := read(bytes.NewReader(joined), 0)
+	if len(events) != 20 || damage != nil || err != nil {
+		t.Errorf("got %d events, damage %v, error %v", len(events), damage, err)
+	}
+	checkEqual(t, len(decode[struct{}](t, joined, "ExecutionSample")), 5)
 }

@@ -108,9 +108,10 @@ func (t *types) declarePools(declared []poolType, ofJVM bool) {
 			}
 		default:
 			p.Type = t.newType(cmp.Or(modernPools[d.name], "jdk.types."+d.name))
-			if p.Name == threadType {
+			switch p.Name {
+			case threadType:
 				t.threads = p
-			} else if p.Name == classType {
+			case classType:
 				t.classes = p
 			}
 		}

@@ -17,7 +17,9 @@ func (k *chunk) records(lost func(from, to int)) iter.Seq2[int32, *cursor] {
 		for p := wire.OldHeaderSize; p < len(k.data); {
 			id, end, ok := k.frame(p)
 			if !ok {
-				for end = p + 1; end < len(k.data) && !k.trusted(end); end++ {
+				end = p + 1
+				for end < len(k.data) && !k.trusted(end) {
+					end++
 				}
 				lost(p, end)
 			} else if body = (cursor{b: k.data[:end], p: p + recordHeadBytes}); !yield(id, &body) {

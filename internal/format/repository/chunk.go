@@ -16,7 +16,6 @@ type openChunk struct {
 	latest wire.Header // which describes data
 
 	delivered wire.Header // as of the end of the last piece
-	reached   int64       // the time of that, in nanoseconds since 1970
 	done      bool
 }
 
@@ -67,12 +66,12 @@ func (c *openChunk) catchUp(o *Options) error {
 		c.latest = h
 		return nil
 	}
-	info, err := c.file.Stat()
-	if err != nil {
+	switch info, err := c.file.Stat(); {
+	case err != nil:
 		return err
-	} else if info.Size()-c.offset < h.Size && h.Finished() {
+	case info.Size()-c.offset < h.Size && h.Finished():
 		return errCut
-	} else if info.Size()-c.offset < h.Size {
+	case info.Size()-c.offset < h.Size:
 		return nil // a network file system can show the header before the rest
 	}
 	data := slices.Grow(c.data, int(h.Size)-had)[:h.Size]
@@ -88,13 +87,13 @@ func (c *openChunk) deliver(from int64) wire.Piece {
 	piece := wire.Piece{Offset: c.offset, Header: c.latest, Live: true, Resume: int(c.delivered.Size), ResumeNanos: c.delivered.DurationNanos}
 	if c.latest.End() < from {
 		piece.Skipped = true
-	} else if max(c.reached, c.latest.StartNanos) < from {
+	} else if c.latest.StartNanos+c.delivered.DurationNanos < from {
 		if h, ok := wire.FlushBefore(c.data, piece.Resume, from); ok {
 			piece.Header, piece.Skipped = h, true
 		}
 	}
 	piece.Header.State = 0
-	piece.Data, c.delivered, c.reached = c.data[:piece.Header.Size], piece.Header, piece.Header.End()
+	piece.Data, c.delivered = c.data[:piece.Header.Size], piece.Header
 	return piece
 }
 

@@ -28,16 +28,17 @@ type Follower struct {
 	stirred bool      // the repository has been written to since the follower began
 	ended   bool      // the JVM has, so what is in the files now is all
 
-	open   openChunk
-	origin int64 // the start of the first chunk
-	end    int64 // of the latest chunk, where the next should begin; 0 if that is not known
-	final  bool  // the latest chunk said that it was the last of its repository
+	open    openChunk
+	origin  int64    // the start of the first chunk
+	flushes [2]int64 // the times of the last two pieces
+	end     int64    // of the latest chunk, where the next should begin; 0 if that is not known
+	final   bool     // the latest chunk said that it was the last of its repository
 }
 
 // Options say what a [Follower] delivers. The times are in nanoseconds since 1970.
 type Options struct {
 	From  int64 // flushes before this are skipped
-	To    int64 // the first flush after this is the last
+	To    int64 // it ends soon after this
 	Limit int   // on the bytes of a chunk
 }
 
@@ -67,8 +68,13 @@ func (f *Follower) locate() error {
 	if dir == "" || f.watcher != nil && dir == f.watcher.dir {
 		return err
 	}
+	if err := f.moveTo(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil // it has been deleted since
+	} else if err != nil {
+		return err
+	}
 	f.process, f.end = Writer(dir), 0
-	return f.moveTo(dir)
+	return nil
 }
 
 // moveTo leaves the present repository, if any, for another.
@@ -109,13 +115,17 @@ func (f *Follower) Next() (piece wire.Piece, name string, err error) {
 		}
 	}
 	piece.Origin = f.origin
-	f.stirred = f.stirred || piece.Header.End() > f.began.UnixNano()
+	if piece.Live {
+		f.flushes = [2]int64{f.flushes[1], piece.Header.End()}
+		f.stirred = f.stirred || piece.Header.End() > f.began.UnixNano()
+		piece.Last = f.open.latest.Finished() && len(piece.Data) == len(f.open.data) && !f.watcher.hasNext()
+	}
 	return piece, name, err
 }
 
 // look returns the next piece if there is one by now.
 func (f *Follower) look() (piece wire.Piece, found bool, err error) {
-	for f.open.reached <= f.To {
+	for !f.isPastEnd() {
 		if f.open.chunkFile == nil || f.open.done {
 			if piece, found = f.advance(); found {
 				return piece, true, nil
@@ -136,6 +146,17 @@ func (f *Follower) look() (piece wire.Piece, found bool, err error) {
 	return piece, false, io.EOF
 }
 
+// isPastEnd reports whether all that happened up to f.To has been delivered. The flush that was under way then can have missed some of it.
+func (f *Follower) isPastEnd() bool {
+	return f.flushes[0] > f.To || f.flushes[1] > f.To && f.isOverdue()
+}
+
+// isOverdue reports whether f.To is so long ago that a JVM which still records would have flushed since.
+func (f *Follower) isOverdue() bool {
+	const longestSilence = 5 * time.Second
+	return time.Now().Add(-longestSilence).UnixNano() > f.To
+}
+
 // advance moves on to the next chunk, if there is one. It returns a piece if something is missing before that.
 func (f *Follower) advance() (wire.Piece, bool) {
 	c := &f.open
@@ -149,9 +170,7 @@ func (f *Follower) advance() (wire.Piece, bool) {
 		}
 		c.close()
 		*c = openChunk{data: c.data[:0]}
-		if f.watcher.view().queued == 0 {
-			f.watcher.list()
-		}
+		f.watcher.hasNext() // which looks now, rather than at the next poll
 	}
 	next := f.watcher.take()
 	for next != nil && errors.Is(next.err, fs.ErrNotExist) {
@@ -166,6 +185,9 @@ func (f *Follower) advance() (wire.Piece, bool) {
 		return wire.Piece{}, false
 	}
 	c.chunkFile = next
+	if f.process == nil && f.watcher.view().queued == 0 {
+		f.process = Writer(f.watcher.dir) // a JVM can be recognized only while it has chunks
+	}
 	missed := time.Duration(next.header.StartNanos - max(f.end, f.From))
 	if f.end == 0 || next.mayFollowBreak || missed < time.Millisecond {
 		return wire.Piece{}, false
@@ -175,43 +197,4 @@ func (f *Follower) advance() (wire.Piece, bool) {
 
 func fault(offset int64, err error) wire.Piece {
 	return wire.Piece{Offset: offset, Faults: []wire.Damage{{Offset: offset, Err: err}}}
-}
-
-// wait lets some time pass, and looks for the end of the JVM and for a new repository.
-func (f *Follower) wait() error {
-	if f.watcher == nil {
-		select {
-		case <-f.ctx.Done():
-			return f.ctx.Err()
-		case <-time.After(pollInterval):
-			return f.locate()
-		}
-	}
-	select {
-	case <-f.ctx.Done():
-		return f.ctx.Err()
-	case <-f.watcher.polled:
-	}
-	const checkInterval = 450 * time.Millisecond
-	if time.Since(f.checked) < checkInterval {
-		return nil
-	}
-	f.checked = time.Now()
-	gone := f.watcher.view().gone
-	if f.ended = f.process == nil && gone || f.process != nil && !f.process.Running(); f.ended {
-		f.watcher.list()
-	} else if f.process != nil && f.open.chunkFile == nil && (f.final || gone) {
-		f.relocate(gone)
-	} else if f.process == nil && !f.stirred {
-		_ = f.locate() // what was there may be left over, and the JVM yet to start; if it fails, there is the next time
-	}
-	return nil
-}
-
-// relocate looks for the repository again, since JFR.configure can move it.
-func (f *Follower) relocate(gone bool) {
-	dir, err := f.process.Repository()
-	if err == nil && (dir != f.watcher.dir || gone) && f.watcher.view().queued == 0 {
-		_ = f.moveTo(dir) // if it fails, there is the next time
-	}
 }

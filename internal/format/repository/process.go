@@ -30,6 +30,9 @@ func FindProcess(pid int) (*Process, error) {
 		return nil, errors.New("a JVM can be found by its process ID only on Linux; name its repository, which jcmd PID JFR.configure prints")
 	}
 	p := &Process{pid: pid}
+	if m := groupID.FindSubmatch(p.read("status")); m != nil {
+		p.pid, _ = strconv.Atoi(string(m[1])) // which differs if pid is that of a thread, as top -H shows them
+	}
 	if p.started = p.start(); p.started == "" {
 		return nil, fmt.Errorf("no process has the ID %d", pid)
 	}
@@ -60,7 +63,10 @@ func (p *Process) start() string {
 // Running reports whether the process has not ended.
 func (p *Process) Running() bool { return p.start() == p.started }
 
-var innermostID = regexp.MustCompile(`(?m)^NSpid:.*\s(\d+)$`)
+var (
+	groupID     = regexp.MustCompile(`(?m)^Tgid:\s+(\d+)$`)
+	innermostID = regexp.MustCompile(`(?m)^NSpid:.*\s(\d+)$`)
+)
 
 // ownID returns the ID that the process knows itself by, which in a container is not ours for it.
 func (p *Process) ownID() string {
@@ -154,12 +160,16 @@ func (p *Process) hasWritten(dir string) bool {
 // It goes by the ID in the path, so it misses a JVM in a container that shares dir as a volume.
 func Writer(dir string) *Process {
 	dir, _ = filepath.Abs(dir)
+	rest, throughProc := strings.CutPrefix(dir, procDir+"/")
+	if !throughProc {
+		dir, _ = filepath.EvalSymlinks(dir)
+	}
 	m := directoryName.FindStringSubmatch(filepath.Base(dir))
 	if m == nil {
 		return nil
 	}
 	id := m[1]
-	if rest, ok := strings.CutPrefix(dir, procDir+"/"); ok {
+	if throughProc {
 		id, _, _ = strings.Cut(rest, "/")
 	}
 	pid, _ := strconv.Atoi(id)

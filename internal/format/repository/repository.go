@@ -51,6 +51,12 @@ func IsPart(name string) bool {
 	return strings.HasSuffix(name, partSuffix) && IsChunkName(finishedName(name))
 }
 
+// HasChunks reports whether dir holds a file that is named as a JVM's chunk.
+func HasChunks(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return IsChunkName(e.Name()) })
+}
+
 // Locate returns the repository that dir stands for: dir itself, or the one in it if it is the place where
 // JVMs make theirs. Of several it takes that of a running JVM, or else the newest. It returns "" if there is none yet.
 func Locate(dir string) (string, error) {
@@ -65,7 +71,8 @@ func Locate(dir string) (string, error) {
 			return dir, nil
 		}
 		hasRecordings = hasRecordings || strings.HasSuffix(e.Name(), ".jfr")
-		if path := filepath.Join(dir, e.Name()); e.IsDir() && directoryName.MatchString(e.Name()) {
+		// As it starts, a JVM makes an empty repository and deletes it again, to see whether it may.
+		if path := filepath.Join(dir, e.Name()); e.IsDir() && directoryName.MatchString(e.Name()) && HasChunks(path) {
 			all = append(all, path)
 			if Writer(path) != nil {
 				running = append(running, path)

@@ -150,7 +150,7 @@ func (w *watcher) isOpen(name string) bool {
 	return err != nil || !h.Finished()
 }
 
-// add queues a file, and reports whether it could: one without a header mostly has no place in the order yet.
+// add queues a file, and reports whether it did. A new file has to wait until its header says when it begins.
 func (w *watcher) add(name string) bool {
 	c := &chunkFile{name: name}
 	if c.file, c.err = w.root.Open(name); c.err == nil {
@@ -178,6 +178,15 @@ func (w *watcher) openNext() {
 			c.file, c.err = w.root.Open(c.name)
 		}
 	}
+}
+
+// hasNext reports whether a further chunk has been begun.
+func (w *watcher) hasNext() bool {
+	if w.view().queued == 0 {
+		w.list()
+	}
+	v := w.view()
+	return v.queued > 0 || v.awaitsHeader
 }
 
 // take returns the oldest chunk of the queue, or nil. The caller closes it.

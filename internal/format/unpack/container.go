@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,9 @@ import (
 func fileMember(path string) member {
 	return member{name: path, open: func() (io.Reader, int64, error) {
 		f, err := os.Open(path)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) && repository.IsChunkName(filepath.Base(path)) && repository.Writer(filepath.Dir(path)) != nil {
+			return nil, 0, fmt.Errorf("the JVM has deleted this chunk, to keep to its maxsize or maxage: %w", fs.ErrNotExist)
+		} else if err != nil {
 			return nil, 0, err
 		}
 		info, err := f.Stat()

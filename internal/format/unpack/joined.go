@@ -17,6 +17,9 @@ type joined struct {
 	part io.ReadCloser // nil between parts
 	what string        // the compression of part, if any
 
+	// atDescriptor says that the last record of a chunk in format 0.9 follows part. Only that record knows where the chunk ends.
+	atDescriptor bool
+
 	file   *os.File  // what src reads, if that is a regular file
 	source io.Reader // through which it does
 }
@@ -63,9 +66,14 @@ func (j *joined) Read(p []byte) (n int, err error) {
 
 func (j *joined) nextPart() error {
 	head, err := j.src.Peek(wire.HeaderSize)
-	j.what = ""
+	atDescriptor := j.atDescriptor
+	j.what, j.atDescriptor = "", false
 	if len(head) == 0 {
 		return err
+	}
+	if size := wire.DescriptorSize(head); atDescriptor && size > 0 {
+		j.part = io.NopCloser(io.LimitReader(j.src, size))
+		return nil
 	}
 	if f, _ := byMagic(head); f.decompress != nil {
 		j.what = f.what
@@ -73,7 +81,9 @@ func (j *joined) nextPart() error {
 		return err
 	}
 	j.part = io.NopCloser(j.src)
-	if size := finishedSize(head); size > 0 {
+	if size, isOld := wire.StatedDescriptorOffset(head); isOld {
+		j.part, j.atDescriptor = io.NopCloser(io.LimitReader(j.src, size)), true
+	} else if size := finishedSize(head); size > 0 {
 		j.part = io.NopCloser(io.LimitReader(j.src, size))
 	}
 	return nil
@@ -91,8 +101,11 @@ func (j *joined) Close() error {
 
 // finishedSize returns the size of the chunk that begins b, or 0 if there is no telling where it ends.
 func finishedSize(b []byte) int64 {
-	if len(b) < wire.HeaderSize || string(b[:len(wire.Magic)]) != wire.Magic || wire.IsOld(b) {
+	if len(b) < wire.HeaderSize || string(b[:len(wire.Magic)]) != wire.Magic {
 		return 0
+	}
+	if wire.IsOld(b) {
+		return wire.OldSize(b)
 	}
 	if h := wire.ParseHeader(b); h.Finished() && h.Size >= wire.HeaderSize {
 		return h.Size

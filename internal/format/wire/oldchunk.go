@@ -2,7 +2,6 @@ package wire
 
 import (
 	"encoding/binary"
-	"math"
 )
 
 // This file finds where chunks of format 0.9 begin and end. Package legacy reads what is in them.
@@ -17,14 +16,33 @@ var errCutOld = cutError("cut short before the end of the chunk, where format 0.
 // IsOld reports whether b begins with the header of a chunk in format 0.9.
 func IsOld(b []byte) bool { return len(b) >= OldHeaderSize && string(b[:len(oldMagic)]) == oldMagic }
 
-// DescriptorOffset returns where the last record of the old chunk at the start of b begins, or 0 if b does not reach it.
-func DescriptorOffset(b []byte) int {
-	const headBytes = 8 // a size and the type 0
-	at := binary.BigEndian.Uint64(b[len(oldMagic):])
-	if at < OldHeaderSize || at > uint64(len(b)-headBytes) || binary.BigEndian.Uint32(b[at+4:]) != 0 || binary.BigEndian.Uint32(b[at:]) < headBytes {
+// StatedDescriptorOffset returns where the header that begins b puts the chunk's last record.
+// It reports false unless that is a header of format 0.9 with a believable offset.
+func StatedDescriptorOffset(b []byte) (int64, bool) {
+	if !IsOld(b) {
+		return 0, false
+	}
+	at := int64(binary.BigEndian.Uint64(b[len(oldMagic):]))
+	return at, at >= OldHeaderSize && at < absurdSize
+}
+
+const oldRecordHead = 8 // a size and a type
+
+// DescriptorSize returns the size of the descriptor that begins b, or 0 if none does.
+func DescriptorSize(b []byte) int64 {
+	if len(b) < oldRecordHead || binary.BigEndian.Uint32(b) < oldRecordHead || binary.BigEndian.Uint32(b[4:]) != 0 {
 		return 0
 	}
-	return int(at)
+	return int64(binary.BigEndian.Uint32(b))
+}
+
+// OldSize returns the size of the chunk of format 0.9 that begins b, or 0 if b does not reach its descriptor.
+func OldSize(b []byte) int64 {
+	at, ok := StatedDescriptorOffset(b)
+	if !ok || at > int64(len(b)) || DescriptorSize(b[at:]) == 0 {
+		return 0
+	}
+	return max(at+DescriptorSize(b[at:]), HeaderSize)
 }
 
 // nextOld returns the chunk of format 0.9 that begins the window. Only its last record says how long it is.
@@ -32,13 +50,11 @@ func (s *Scanner) nextOld() (Piece, error) {
 	w := &s.w
 	piece := Piece{Offset: w.offset, Old: true}
 	var h Header // without a size, the chunk goes on to the next header
-	if stated := binary.BigEndian.Uint64(w.buf[len(oldMagic):]); stated > uint64(s.limit) && stated < absurdSize {
-		h.Size = int64(stated)
-	} else if stated < absurdSize {
-		w.fill(int(min(stated+8, math.MaxInt)))
-		if at := DescriptorOffset(w.buf); at > 0 {
-			h.Size = max(int64(at)+int64(binary.BigEndian.Uint32(w.buf[at:])), HeaderSize)
-		}
+	if at, ok := StatedDescriptorOffset(w.buf); ok && at > int64(s.limit) {
+		h.Size = at
+	} else if ok {
+		w.fill(int(at) + oldRecordHead)
+		h.Size = OldSize(w.buf)
 	}
 	n, err := s.extent(&h)
 	if err != nil {

@@ -28,6 +28,7 @@ type Piece struct {
 	Live        bool
 	Resume      int
 	ResumeNanos int64
+	Last        bool // the recording has stopped, so no flush follows for now
 }
 
 // A Scanner cuts a stream into pieces.

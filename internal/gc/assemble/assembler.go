@@ -42,7 +42,7 @@ func newAssembler(v Visitor) *assembler {
 // add takes the next chunk of the file, and the part that was read from it. It returns the error of a visit.
 func (a *assembler) add(c *pass.Chunk, p *part) error {
 	p.endRun()
-	s := a.streamOf(p)
+	s := a.streamOf(p, cmp.Or(c.Origin, p.time.Start))
 	s.extend(p)
 	if c.Skipped {
 		a.from = utc(c.Header.End())
@@ -80,7 +80,9 @@ func (a *assembler) add(c *pass.Chunk, p *part) error {
 		}
 	}
 	p.drafts, p.last, p.runOf = nil, nil, nil // so that each draft is freed once it is built
-	if c.Live {
+	if c.Last {
+		return a.releaseBefore(c.Header.End() + int64(time.Second))
+	} else if c.Live {
 		return a.releaseBefore(c.Header.StartNanos)
 	}
 	if a.weight >= a.limit {
@@ -139,13 +141,13 @@ func (a *assembler) pendingTimes() []interval {
 
 // streamOf returns the stream that p continues, or a new one. It goes by the pass's
 // rule and also by the gcIds, which can show that what looks like one JVM is two.
-func (a *assembler) streamOf(p *part) *stream {
+func (a *assembler) streamOf(p *part, origin int64) *stream {
 	for _, s := range slices.Backward(a.streams[max(len(a.streams)-pass.RememberedJVMs, 0):]) {
 		if s.continuedBy(p) && (s != a.current || !a.repeatsCollection(p)) {
 			return s
 		}
 	}
-	s := &stream{jvm: &timeline.JVM{FileStart: utc(p.time.Start)}}
+	s := &stream{jvm: &timeline.JVM{FileStart: utc(origin)}}
 	if len(a.streams) > 0 {
 		s.jvm.FileStart = a.streams[0].jvm.FileStart
 	}

@@ -172,7 +172,7 @@ func JudgeStop(s *timeline.Stop) (sentence, advice string) {
 	case timeline.GCStop:
 		sentence = "The GC pause took " + allOrPartOf(s.Paused, s.Duration) + "."
 		if s.Paused == 0 {
-			sentence = "The collector stopped the application, but recorded no pause."
+			sentence = "The collector stopped the application, but no pause is recorded: that event was off, or its concurrent cycle had not ended."
 		}
 	default:
 		sentence = "The operation took " + allOrPartOf(s.Duration-s.Reaching, s.Duration) + "."

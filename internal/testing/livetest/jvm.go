@@ -36,7 +36,7 @@ func Start(t testing.TB, release int, options ...string) *JVM {
 	out, err := j.StdoutPipe()
 	testenv.Must(t, err)
 	j.answers = bufio.NewScanner(out)
-	testenv.Must(t, j.Cmd.Start())
+	testenv.Must(t, j.Start())
 	t.Cleanup(func() { _ = j.Wait() }) // it was killed, or has been waited for
 	j.Do("sleep 0")
 	return j
