@@ -118,6 +118,14 @@ func TestAwkwardDeclarations(t *testing.T) {
 	})
 }
 
+func TestThreadPoolThatRefersToItself(t *testing.T) {
+	o := craft.OldSample()
+	o.Producer("another JVM")
+	o.PoolType(craft.OldThreads, "Thread", "u32", "name utf")
+	o.PoolType(30, "VMThread", "u64", "thread u64/30")
+	checkEqual(t, len(decode[struct{}](t, o.Bytes(), "ExecutionSample")), 1)
+}
+
 func TestReusedKeys(t *testing.T) {
 	o := craft.NewOld()
 	o.EventType(3, "java/monitor_enter", "start thread", "klass u64/10", "previousOwner i64/8")

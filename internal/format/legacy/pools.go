@@ -97,7 +97,6 @@ func (t *types) declarePools(declared []poolType, ofJVM bool) {
 			continue
 		}
 		p := &pool{layout: layout{from: d.structure}, index: len(t.pools), key: d.key}
-		t.pools, t.byKey[d.content] = append(t.pools, p), p
 		switch i := d.index("thread"); {
 		case !ofJVM:
 			p.Type = t.newType("legacy.types." + d.name)
@@ -115,6 +114,7 @@ func (t *types) declarePools(declared []poolType, ofJVM bool) {
 				t.classes = p
 			}
 		}
+		t.pools, t.byKey[d.content] = append(t.pools, p), p // only now, since the pool may refer to itself
 	}
 }
 
