@@ -274,3 +274,14 @@ func TestJoinedWithCompressed(t *testing.T) {
 	}
 	checkEqual(t, len(decode[struct{}](t, joined, "ExecutionSample")), 5)
 }
+
+func TestEventFromBeforeTheCounterWasZero(t *testing.T) {
+	o := craft.NewOld()
+	o.EventType(3, "java/thread_sleep", "start")
+	o.Event(3, second, int64(-4*second)) // the chunk begins at one second's ticks
+	type sleep struct {
+		StartTime time.Time
+		Duration  time.Duration
+	}
+	checkEqual(t, decode[sleep](t, o.Bytes(), "ThreadSleep"), []sleep{{craft.Start.Add(-5 * second), 6 * second}})
+}

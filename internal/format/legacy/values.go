@@ -84,5 +84,5 @@ func (k *chunk) appendText(b []byte, c *cursor, t dataType) []byte {
 // outputTicks converts a reading of the input's clock to one of the output's, whose tick is a nanosecond.
 // A start and a duration then add up to the very end that was recorded.
 func (k *chunk) outputTicks(ticks int64) int64 {
-	return saturate.Add(k.header.StartTicks, k.clock.Span(ticks-k.startTicks))
+	return saturate.AddSigned(k.header.StartTicks, k.clock.Span(ticks-k.startTicks))
 }
