@@ -15,6 +15,8 @@ import (
 // and then wait for the JVM's next flush, which comes about once a second. A [Chunk] is what one flush, or several, added.
 // They begin with the oldest chunk that is left, or at [Options.From], and end a little after [Options.To].
 //
+// [Collections] and [Stops] give each a flush after the one that has its end, so the stops of a concurrent cycle can follow later ones.
+//
 // The directory may also be the one in which the JVM makes its repository, before or after it has done so.
 //
 // A loop ends when the JVM exits, or with the context's error. If the JVM is killed, that is reported as

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/internal/query/value"
@@ -52,7 +51,7 @@ func (v *Inventory) Add(c *pass.Chunk) {
 		v.types = make(map[string]*Type)
 	}
 	v.Origin = c.Origin
-	v.End = max(v.End, saturate.AddSigned(c.Header.StartNanos, int64(value.Covered(c.Chunk))))
+	v.End = max(v.End, value.End(c.Chunk))
 	sampled, _ := c.Settings.At(pass.AnyType, "event", c.Header.StartTicks)
 	v.WallClock = v.WallClock || sampled == "wall" || c.Settings.Values("jdk.ExecutionSample", "wall") != nil
 	for i, declared := range c.Meta.Types {

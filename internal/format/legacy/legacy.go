@@ -1,5 +1,5 @@
 // Package legacy turns chunks of format 0.9, which Oracle JDK 7 and 8 and JRockit
-// write, into chunks of today's format. No other package needs to know the old one.
+// write, into chunks of today's format. Package wire only finds where the old ones end.
 //
 // Events, fields and constants get the names that the JDK gives them today. Which
 // events there are follows JDK Mission Control, the only other reader of the format.
@@ -45,7 +45,8 @@ type chunk struct {
 	damage       []wire.Damage // with offsets in the chunk
 }
 
-// Convert takes a piece that is [wire.Piece.Old] and has data. It returns the piece with a chunk of today's format in place of the old one, or without data if that is unreadable.
+// Convert takes a piece that is [wire.Piece.Old] and has data. It returns the piece with a chunk
+// of today's format in place of the old one, or without data if that is unreadable.
 // The data is written to room if it fits. It may have up to limit bytes; the error for more wraps [wire.ErrChunkSize].
 func (v *Converter) Convert(piece wire.Piece, room []byte, limit int) (wire.Piece, error) {
 	k, old := &v.chunk, piece.Data

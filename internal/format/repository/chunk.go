@@ -59,7 +59,7 @@ func (c *openChunk) catchUp(o *Options) error {
 		c.latest = h
 		return nil
 	case h.Size > int64(o.Limit):
-		return fmt.Errorf("%w: it has %d bytes, and at most %d are allowed", wire.ErrChunkSize, h.Size, o.Limit)
+		return wire.TooLarge(h.Size, o.Limit)
 	case h.Size < int64(had):
 		return errForeign
 	case h.Size == int64(had):

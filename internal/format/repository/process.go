@@ -96,7 +96,10 @@ func (p *Process) Repository() (string, error) {
 	for _, base := range p.bases() {
 		entries, _ := os.ReadDir(p.reach(base))
 		for _, e := range slices.Backward(entries) {
-			if dir := p.reach(filepath.Join(base, e.Name())); isOwn(dir) && p.hasWritten(dir) {
+			if !isOwn(e.Name()) {
+				continue
+			}
+			if dir := p.reach(filepath.Join(base, e.Name())); p.hasWritten(dir) {
 				return dir, nil
 			}
 		}

@@ -41,10 +41,7 @@ func finishedName(name string) string {
 var ErrWholeChunks = fmt.Errorf("%w; before JDK 14 a chunk can be read only once it has ended, which jcmd PID JFR.dump brings about", wire.ErrUnfinished)
 
 // WritesWholeChunks reports whether dir is the repository of such a JVM.
-func WritesWholeChunks(dir string) bool {
-	entries, _ := os.ReadDir(dir)
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return IsPart(e.Name()) })
-}
+func WritesWholeChunks(dir string) bool { return holds(dir, IsPart) }
 
 // IsPart reports whether name is that of the open chunk of such a JVM.
 func IsPart(name string) bool {
@@ -52,9 +49,11 @@ func IsPart(name string) bool {
 }
 
 // HasChunks reports whether dir holds a file that is named as a JVM's chunk.
-func HasChunks(dir string) bool {
+func HasChunks(dir string) bool { return holds(dir, IsChunkName) }
+
+func holds(dir string, wanted func(name string) bool) bool {
 	entries, _ := os.ReadDir(dir)
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return IsChunkName(e.Name()) })
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return wanted(e.Name()) })
 }
 
 // Locate returns the repository that dir stands for: dir itself, or the one in it if it is the place where

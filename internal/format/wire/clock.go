@@ -55,7 +55,7 @@ func (c *Clock) Span(ticks int64) int64 {
 	if c.whole {
 		return ticks
 	}
-	return saturate(float64(ticks) / c.ticksPerNano)
+	return toInt64(float64(ticks) / c.ticksPerNano)
 }
 
 // Instant converts a reading of the tick counter to nanoseconds since the Unix epoch.
@@ -97,8 +97,8 @@ func (c *Clock) TickDuration(ticks int64) time.Duration {
 	return c.Duration(ticks, Ticks)
 }
 
-// saturate converts as Java does; in Go the result of an overflow depends on the processor.
-func saturate(x float64) int64 {
+// toInt64 converts as Java does; in Go the result of an overflow depends on the processor.
+func toInt64(x float64) int64 {
 	switch {
 	case x >= math.MaxInt64:
 		return math.MaxInt64

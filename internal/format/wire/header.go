@@ -2,7 +2,8 @@ package wire
 
 import (
 	"encoding/binary"
-	"math"
+
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
 )
 
 // Magic begins every chunk.
@@ -75,13 +76,13 @@ func (h Header) Finished() bool { return h.State == 0 && h.Size != 0 }
 
 // End returns when the chunk ends, or its latest flush, in nanoseconds since 1970.
 func (h Header) End() int64 {
-	return h.StartNanos + min(max(h.DurationNanos, 0), math.MaxInt64-max(h.StartNanos, 0))
+	return saturate.AddSigned(h.StartNanos, max(h.DurationNanos, 0))
 }
 
 // advance has the chunk begin later, on the same clock.
 func (h *Header) advance(nanos int64) {
 	h.StartNanos, h.DurationNanos = h.StartNanos+nanos, h.DurationNanos-nanos
-	h.StartTicks += saturate(float64(nanos) * (float64(h.TicksPerSecond) / 1e9))
+	h.StartTicks += toInt64(float64(nanos) * (float64(h.TicksPerSecond) / 1e9))
 }
 
 // Sound reports whether b begins with a header of format 1.0 or later that shows no sign of damage.

@@ -26,6 +26,11 @@ var ErrLimit = errors.New("limit exceeded")
 // ErrChunkSize is the [ErrLimit] that the caller can raise.
 var ErrChunkSize = fmt.Errorf("chunk size %w", ErrLimit)
 
+// TooLarge returns the [ErrChunkSize] for a chunk whose size is known.
+func TooLarge(size int64, limit int) error {
+	return fmt.Errorf("%w: it has %d bytes, and at most %d are allowed", ErrChunkSize, size, limit)
+}
+
 // An Expansion bounds how far one event unfolds when its constants refer to
 // each other: a few bytes can describe a tree of any size.
 type Expansion struct {

@@ -116,7 +116,7 @@ func (s *Scanner) extent(h *Header) (int, error) {
 				return n, nil
 			}
 		}
-		return 0, fmt.Errorf("%w: it has %d bytes, and at most %d are allowed", ErrChunkSize, h.Size, s.limit)
+		return 0, TooLarge(h.Size, s.limit)
 	}
 	if !h.Finished() || h.hasPlaceholder() {
 		n := s.nextHeader(HeaderSize, s.limit+1)

@@ -1,7 +1,6 @@
 package pass
 
 import (
-	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
@@ -15,7 +14,7 @@ func Extent(recording Source) (start, end int64, err error) {
 		end = max(end, to)
 	}
 	err = Run(recording, InOrder(func(c *Chunk) error {
-		add(c.Header.StartNanos, saturate.Add(c.Header.StartNanos, int64(value.Covered(c.Chunk))))
+		add(c.Header.StartNanos, value.End(c.Chunk))
 		return nil
 	}))
 	if from, to := recording.feeder().Stated(); to != 0 {

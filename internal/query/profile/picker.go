@@ -107,7 +107,7 @@ func (p *Picker[S]) Add(next *pass.Chunk) error {
 	if before := p.pasts[next.JVM]; before == nil || time.Duration(next.Timing.Start-before.end) > longestSeam {
 		p.pasts[next.JVM] = &past{accounted: make(map[threadID]bool)}
 	}
-	p.pasts[next.JVM].end = saturate.AddSigned(next.Header.StartNanos, int64(value.Covered(next.Chunk)))
+	p.pasts[next.JVM].end = value.End(next.Chunk)
 	c := &chunk{
 		Reader: value.NewReader(next.Chunk), History: next.History,
 		source: next, options: &p.options, past: p.pasts[next.JVM], throws: make(map[int]int64),

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
@@ -41,3 +42,6 @@ func untilLastEvent(c *wire.Chunk) time.Duration {
 	}
 	return time.Duration(min(uint64(end)-uint64(c.Header.StartNanos), math.MaxInt64))
 }
+
+// End returns when the time that a chunk has [Covered] ends, in nanoseconds since 1970.
+func End(c *wire.Chunk) int64 { return saturate.AddSigned(c.Header.StartNanos, int64(Covered(c))) }
