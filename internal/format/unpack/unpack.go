@@ -47,6 +47,7 @@ type Input struct {
 type layer struct {
 	next  func() (member, error)
 	close func() error
+	depth int // of its members
 }
 
 type member struct {
@@ -57,8 +58,10 @@ type member struct {
 	optional bool                             // skipped if it is not a recording
 }
 
-// maxLayers stops an archive that contains itself. A layer is a container or an open member.
-const maxLayers = 12
+// maxDepth is how many archives and compressions may lie around a recording. It stops an archive that contains itself.
+const maxDepth = 12
+
+var errTooDeep = fmt.Errorf("%w: archives and compression nest too deeply (more than %d layers)", wire.ErrLimit, maxDepth)
 
 func newInput(m member) *Input {
 	return &Input{name: m.name, stack: []layer{{next: list([]member{m})}}}
@@ -121,7 +124,7 @@ func (in *Input) Next() (Recording, error) {
 			m.name = in.name
 		} else {
 			var rec Recording
-			if rec, err = in.enter(m); err == nil && rec.Reader == nil && rec.Bytes == nil {
+			if rec, err = in.enter(m, top.depth); err == nil && rec.Reader == nil && rec.Bytes == nil {
 				continue
 			} else if err == nil {
 				in.found = true
@@ -143,9 +146,9 @@ func (in *Input) Next() (Recording, error) {
 	return Recording{}, io.EOF
 }
 
-// enter opens m and peels off its compression. It returns no recording if m is
-// an archive, whose members come next, or if m is optional and not a recording.
-func (in *Input) enter(m member) (Recording, error) {
+// enter opens m, which lies within depth layers, and peels off its compression. It returns no
+// recording if m is an archive, whose members come next, or if m is optional and not a recording.
+func (in *Input) enter(m member, depth int) (Recording, error) {
 	if bytes.HasPrefix(m.bytes, []byte(wire.Magic)) && !hasCompressedPart(m.bytes) {
 		return Recording{Name: m.name, Bytes: m.bytes, Size: int64(len(m.bytes))}, nil
 	}
@@ -159,15 +162,12 @@ func (in *Input) enter(m member) (Recording, error) {
 		}
 		return Recording{}, err
 	}
-	for isSource := !m.archived; ; isSource, size = false, -1 {
+	for isSource := !m.archived; ; isSource, size, depth = false, -1, depth+1 {
 		closer, _ := r.(io.Closer)
 		if closer == nil {
 			closer = io.NopCloser(r)
 		}
 		in.stack = append(in.stack, layer{close: closer.Close})
-		if len(in.stack) > maxLayers {
-			return Recording{}, fmt.Errorf("%w: archives and compression nest too deeply", wire.ErrLimit)
-		}
 		from := &sticky{r: r}
 		if isSource {
 			from.failure = &in.err
@@ -185,10 +185,12 @@ func (in *Input) enter(m member) (Recording, error) {
 			}
 			in.stack = append(in.stack, layer{close: parts.Close})
 			return Recording{Name: m.name, Reader: parts, Size: size}, nil
+		case depth == maxDepth && (f.decompress != nil || f.members != nil):
+			return Recording{}, errTooDeep
 		case f.decompress != nil:
 			r = &joined{src: buffered}
 		case f.members != nil:
-			return Recording{}, in.pushArchive(f, m.name, r, buffered, size)
+			return Recording{}, in.pushArchive(f, m.name, r, buffered, size, depth+1)
 		case m.optional:
 			return Recording{}, nil
 		default:
@@ -225,7 +227,7 @@ func (s *sticky) Read(p []byte) (n int, err error) {
 	return n, s.err
 }
 
-func (in *Input) pushArchive(f format, name string, raw, r io.Reader, size int64) error {
+func (in *Input) pushArchive(f format, name string, raw, r io.Reader, size int64, depth int) error {
 	if in.what == "" {
 		in.what = f.what
 	}
@@ -233,6 +235,7 @@ func (in *Input) pushArchive(f format, name string, raw, r io.Reader, size int64
 	if err != nil {
 		return fmt.Errorf("damaged %s: %w", f.what, err)
 	}
+	l.depth = depth
 	in.stack = append(in.stack, l)
 	return nil
 }
