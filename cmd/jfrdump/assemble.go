@@ -70,7 +70,7 @@ func assemble(in *inputs, repository, output string) error {
 func regroupInto(dir string, in *inputs, name string, limits regroup.Limits) (files []regroup.File, err error) {
 	cli.CollectSooner(25)
 	err = in.read(name, func(r *jfrreader.Reader) (err error) {
-		if files, err = regroup.Write(dir, r, limits); err == nil && len(files) == 0 {
+		if files, err = regroup.Write(dir, cli.CreateTemporary, r, limits); err == nil && len(files) == 0 {
 			return errors.New("it has no readable chunk")
 		}
 		return err
@@ -86,7 +86,7 @@ func noteRegrouped(name string, file regroup.File) {
 }
 
 func copyFile(w io.Writer, path string) error {
-	f, err := os.Open(path)
+	f, err := cli.OpenTemporary(path, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}

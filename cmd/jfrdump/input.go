@@ -1,13 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -25,7 +23,7 @@ type inputs struct {
 	usedStdin bool
 	pid       int // 0 unless --pid is given
 	last      *lastFlag
-	copies    map[string]string // the temporary files that are read in place of pipes
+	copies    map[string]*io.SectionReader // the temporary files that are read in place of pipes
 
 	notes   []string
 	omitted int
@@ -36,7 +34,7 @@ type inputs struct {
 const mostNotes = 20
 
 func newInputs() *inputs {
-	return &inputs{maxChunk: wire.DefaultMaxChunkBytes, last: new(lastFlag), copies: make(map[string]string)}
+	return &inputs{maxChunk: wire.DefaultMaxChunkBytes, last: new(lastFlag), copies: make(map[string]*io.SectionReader)}
 }
 
 func (in *inputs) addFlags(flags *pflag.FlagSet) {
@@ -100,8 +98,11 @@ func (in *inputs) withReader(name string, o *jfrreader.Options, open openFunc, u
 }
 
 func (in *inputs) open(name string, o *jfrreader.Options) (*jfrreader.Reader, error) {
-	if path := cmp.Or(in.copies[name], name); path != "-" {
-		return jfrreader.Open(path, o)
+	if copied := in.copies[name]; copied != nil {
+		return jfrreader.NewReader(io.NewSectionReader(copied, 0, copied.Size()), o)
+	}
+	if name != "-" {
+		return jfrreader.Open(name, o)
 	}
 	if in.usedStdin {
 		return nil, errors.New("it can be read only once")
@@ -112,13 +113,12 @@ func (in *inputs) open(name string, o *jfrreader.Options) (*jfrreader.Reader, er
 
 // named returns e with the name that the user knows a pipe by.
 func (in *inputs) named(input string, e *jfrreader.FormatError) *jfrreader.FormatError {
-	if input != "-" && in.copies[input] == "" {
+	if input != "-" && in.copies[input] == nil {
 		return e
 	}
 	renamed := *e
-	member := strings.TrimPrefix(strings.TrimPrefix(e.Name, in.copies[input]), "/")
-	if renamed.Name = cli.DisplayName(input); member != "" {
-		renamed.Name += ": " + member
+	if renamed.Name = cli.DisplayName(input); e.Name != "" {
+		renamed.Name += ": " + e.Name
 	}
 	return &renamed
 }
@@ -153,7 +153,6 @@ func (in *inputs) note(e *jfrreader.FormatError) {
 // finish reports the damage, after the results so that it is seen, and returns the outcome of the run.
 // A failure stays one line, and a finding outranks damage.
 func (in *inputs) finish(err error) error {
-	in.removeCopies()
 	if err != nil && !errors.Is(err, cli.Finding) {
 		return err
 	}

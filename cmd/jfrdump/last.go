@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/base/spool"
 	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/jfrreader"
@@ -73,9 +73,9 @@ func (in *inputs) extent(name string) (start, end time.Time, err error) {
 	return start, end, err
 }
 
-// keepCopy copies a pipe to a temporary file, which then is read in its place, as often as needed.
+// keepCopy copies a pipe to a temporary file, which then is read in its place, as often as needed. It goes with the process.
 func (in *inputs) keepCopy(name string) error {
-	if info, err := os.Stat(name); name != "-" && (err != nil || info.IsDir() || info.Mode().IsRegular()) || in.copies[name] != "" {
+	if info, err := os.Stat(name); name != "-" && (err != nil || info.IsDir() || info.Mode().IsRegular()) || in.copies[name] != nil {
 		return nil
 	}
 	source := os.Stdin
@@ -87,18 +87,9 @@ func (in *inputs) keepCopy(name string) error {
 		defer f.Close()
 		source = f
 	}
-	temp, err := os.CreateTemp("", "jfrdump-")
-	if err != nil {
-		return err
+	copied, size, err := spool.Copy(source)
+	if err == nil {
+		in.copies[name] = io.NewSectionReader(copied, 0, size)
 	}
-	cli.OnInterrupt(func() { _ = os.Remove(temp.Name()) })
-	in.copies[name] = temp.Name()
-	_, err = io.Copy(temp, source)
-	return errors.Join(err, temp.Close())
-}
-
-func (in *inputs) removeCopies() {
-	for _, path := range in.copies {
-		_ = os.Remove(path) // the command's own outcome is the one to report
-	}
+	return err
 }

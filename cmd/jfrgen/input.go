@@ -9,6 +9,7 @@ import (
 	"os"
 	"sync/atomic"
 
+	"github.com/jfrkit/jfrkit/internal/base/spool"
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/eventtext"
 	"github.com/jfrkit/jfrkit/internal/format/unpack"
@@ -25,11 +26,11 @@ func (j *job) convert() error {
 			return err
 		}
 	}
-	input, closeInput, err := openSeekable(j.input)
+	input, err := openSeekable(j.input)
 	if err != nil {
 		return about(j.input, err)
 	}
-	defer closeInput()
+	defer input.Close()
 	text, err := eventtext.Survey(input, options)
 	if errors.Is(err, unpack.ErrRecording) {
 		err = fmt.Errorf("%w: print it with jfrdump print --jsonl --stack-depth all", err)
@@ -96,33 +97,17 @@ func readTypes(name string) (*eventtext.Recorded, error) {
 }
 
 // openSeekable opens the named text so that it can be read twice. A pipe is kept in a temporary file.
-func openSeekable(name string) (_ io.ReadSeeker, release func(), err error) {
+func openSeekable(name string) (_ *os.File, err error) {
 	f := os.Stdin
 	if name != "-" {
 		if f, err = os.Open(name); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			return f, func() { f.Close() }, nil
+			return f, nil
 		}
 		defer f.Close()
 	}
-	temp, err := os.CreateTemp("", "jfrgen-")
-	if err != nil {
-		return nil, nil, err
-	}
-	remove := func() {
-		temp.Close()
-		os.Remove(temp.Name())
-	}
-	cancel := cli.OnInterrupt(remove)
-	release = func() {
-		cancel()
-		remove()
-	}
-	if _, err := io.Copy(temp, f); err != nil {
-		release()
-		return nil, nil, err
-	}
-	return temp, release, nil
+	copied, _, err := spool.Copy(f)
+	return copied, err
 }

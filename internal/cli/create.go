@@ -36,7 +36,7 @@ func WriteNew(name string, write func(io.Writer) error) error {
 		return err
 	}
 	return CreateFiles(filepath.Dir(name), name, func(scratch string) ([]Move, error) {
-		f, err := os.Create(filepath.Join(scratch, "output"))
+		f, err := CreateTemporary(filepath.Join(scratch, "output"))
 		if err != nil {
 			return nil, err
 		}
@@ -49,6 +49,7 @@ type Move struct{ From, To string }
 
 // CreateFiles calls fill to write files in a scratch folder within dir, and then moves them into place.
 // Either all appear or none, and none replaces anything. Errors about the folder and its files speak of label instead.
+// fill opens its files with [CreateTemporary] or [OpenTemporary].
 func CreateFiles(dir, label string, fill func(scratch string) ([]Move, error)) error {
 	scratch := tempName(dir)
 	remove := func() { _ = os.RemoveAll(scratch) } // the outcome of the command is the one to report

@@ -6,16 +6,16 @@ import (
 	"os/signal"
 	"sync"
 	"syscall"
+	"time"
 )
 
-// exitInterrupted is the shells' code for a process ended by SIGINT.
-const exitInterrupted = 130
-
+// interrupts stays locked once a signal is ending the process.
 var interrupts struct {
 	sync.Mutex
 	watch    sync.Once
 	cancel   context.CancelFunc // if set, the next interrupt calls it instead of ending the process
 	cleanUps map[*func()]bool
+	files    []*os.File // closed before the clean-ups, since Windows does not remove an open file
 }
 
 // StopOnInterrupt returns a context that the first interrupt cancels, so that
@@ -42,6 +42,22 @@ func OnInterrupt(cleanUp func()) (done func()) {
 	}
 }
 
+// OpenTemporary is [os.OpenFile] for a file that an interrupt removes. The interrupt closes it first.
+func OpenTemporary(name string, flag int, mode os.FileMode) (*os.File, error) {
+	interrupts.Lock()
+	defer interrupts.Unlock()
+	f, err := os.OpenFile(name, flag, mode)
+	if err == nil {
+		interrupts.files = append(interrupts.files, f)
+	}
+	return f, err
+}
+
+// CreateTemporary is [OpenTemporary] for a new file.
+func CreateTemporary(name string) (*os.File, error) {
+	return OpenTemporary(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
 func watchInterrupts() {
 	interrupts.cleanUps = make(map[*func()]bool)
 	signals := make(chan os.Signal, 1)
@@ -50,17 +66,34 @@ func watchInterrupts() {
 		signal.Notify(signals, syscall.SIGHUP)
 	}
 	go func() {
-		for range signals {
+		for sig := range signals {
 			interrupts.Lock()
 			if interrupts.cancel == nil {
-				for cleanUp := range interrupts.cleanUps {
-					(*cleanUp)()
-				}
-				os.Exit(exitInterrupted)
+				cleanUpAll()
+				dieOf(sig.(syscall.Signal))
 			}
 			interrupts.cancel()
 			interrupts.cancel = nil
 			interrupts.Unlock()
 		}
 	}()
+}
+
+func cleanUpAll() {
+	for _, f := range interrupts.files {
+		_ = f.Close() // most are closed already
+	}
+	for cleanUp := range interrupts.cleanUps {
+		(*cleanUp)()
+	}
+}
+
+// dieOf ends the process by sig, since a shell leaves its loop only if the command died of the signal.
+// Where that cannot be, as on Windows or for process 1, it exits with the code that a shell would show.
+func dieOf(sig syscall.Signal) {
+	signal.Reset(sig)
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Pid != 1 && self.Signal(sig) == nil {
+		time.Sleep(time.Second) // another thread may get it; none does if the process began by ignoring it
+	}
+	os.Exit(128 + int(sig))
 }

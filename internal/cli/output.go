@@ -53,7 +53,7 @@ func WriteFile(name string, inputs []string, write func(io.Writer) error) error 
 	if existing != nil {
 		mode = existing.Mode().Perm()
 	}
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err := OpenTemporary(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return renamed(err, temp, name)
 	}

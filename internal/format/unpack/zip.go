@@ -5,10 +5,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/klauspost/compress/zip"
+
+	"github.com/jfrkit/jfrkit/internal/base/spool"
 )
 
 const (
@@ -25,20 +26,15 @@ func zipMembers(name string, raw, r io.Reader, size int64) (l layer, err error) 
 	at, ok := raw.(io.ReaderAt)
 	if !ok || size < 0 {
 		// A zip file's directory is at its end, so a stream has to be copied to a file first.
-		spool, err := os.CreateTemp("", "jfrkit-*.zip")
+		f, err := spool.New()
 		if err != nil {
 			return l, err
 		}
-		_ = os.Remove(spool.Name()) // on Unix it stays readable, and cannot outlive a killed process
-		l.close = func() error {
-			defer os.Remove(spool.Name())
-			return spool.Close()
-		}
-		size, cut = io.Copy(spool, r)
+		at, l.close = f, f.Close
+		size, cut = io.Copy(f, r)
 		if _, ok := errors.AsType[*fs.PathError](cut); ok {
 			return l, errors.Join(cut, l.close())
 		}
-		at = spool
 	}
 	files, end := zipFiles(at, size)
 	var members []member

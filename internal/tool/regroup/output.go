@@ -16,6 +16,7 @@ import (
 // An output is a file that is being written. It takes copies of chunks until one needs the rewriter.
 type output struct {
 	File
+	create     func(string) (*os.File, error)
 	f          *os.File
 	rewriter   *rewrite.Rewriter
 	inputBytes int64
@@ -25,12 +26,12 @@ type output struct {
 	meta    *wire.Metadata
 }
 
-func create(path string) (*output, error) {
-	f, err := os.Create(path)
+func newOutput(create func(string) (*os.File, error), path string) (*output, error) {
+	f, err := create(path)
 	if err != nil {
 		return nil, err
 	}
-	return &output{File: File{Path: path}, f: f}, nil
+	return &output{File: File{Path: path}, create: create, f: f}, nil
 }
 
 func (o *output) add(c *pass.Chunk) error {
@@ -98,7 +99,7 @@ func (o *output) startRewriting() error {
 		o.rewriter = rewrite.New(o.f, nil)
 		return nil
 	}
-	f, err := os.Create(o.Path + "-rewritten")
+	f, err := o.create(o.Path + "-rewritten")
 	if err != nil {
 		return err
 	}

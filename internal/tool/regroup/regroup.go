@@ -6,6 +6,7 @@
 package regroup
 
 import (
+	"os"
 	"path/filepath"
 	"strconv"
 
@@ -45,9 +46,9 @@ const (
 	EmptyPool  Reason = "a chunk has an empty constant pool" // as those of some profilers do
 )
 
-// Write puts the chunks of a recording, in their order, into files in the empty directory dir.
+// Write puts the chunks of a recording, in their order, into files that create makes in the empty directory dir.
 // It fills each file before it begins the next. After an error, the caller removes what is in dir.
-func Write(dir string, recording pass.Source, limits Limits) ([]File, error) {
+func Write(dir string, create func(string) (*os.File, error), recording pass.Source, limits Limits) ([]File, error) {
 	var files []File
 	var open *output
 	finish := func() error {
@@ -63,7 +64,7 @@ func Write(dir string, recording pass.Source, limits Limits) ([]File, error) {
 			if err := finish(); err != nil {
 				return err
 			}
-			if open, err = create(filepath.Join(dir, strconv.Itoa(len(files)))); err != nil {
+			if open, err = newOutput(create, filepath.Join(dir, strconv.Itoa(len(files)))); err != nil {
 				return err
 			}
 		}

@@ -27,7 +27,7 @@ func open(t *testing.T, recording []byte) *jfrreader.Reader {
 func write(t *testing.T, recording []byte, limits regroup.Limits) []regroup.File {
 	t.Helper()
 	dir := t.TempDir()
-	files, err := regroup.Write(dir, open(t, recording), limits)
+	files, err := regroup.Write(dir, os.Create, open(t, recording), limits)
 	testenv.Must(t, err)
 	if left, _ := os.ReadDir(dir); len(left) != len(files) {
 		t.Errorf("%d files are in the directory, want %d", len(left), len(files))
