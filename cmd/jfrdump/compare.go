@@ -48,11 +48,12 @@ Record several, taking turns between the sides. Each JVM in a file is one run.`,
   jfrdump compare --base main-*.jfr --new branch-*.jfr
   jfrdump compare --html compare.html before.jfr after.jfr
   jfrdump compare --threshold 25% --markdown --base main-*.jfr --new branch-*.jfr >> "$GITHUB_STEP_SUMMARY"`,
+		Annotations: recordingsBySide,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := o.assignFiles(args); err != nil {
+			if err := o.assignFiles(args, in.expand); err != nil {
 				return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 			}
-			if err := o.check(cmd); err != nil {
+			if err := cmp.Or(o.check(cmd), cli.CheckStdout(slices.Concat(o.base, o.next), false)); err != nil {
 				return err
 			}
 			switch {

@@ -9,9 +9,9 @@ import (
 )
 
 // assignFiles gives each argument to the side whose flag came last before it.
-func (o *compareOptions) assignFiles(args []string) error {
+func (o *compareOptions) assignFiles(args []string, expand func([]string) []string) error {
 	if len(o.marks) == 0 {
-		if len(args) != 2 {
+		if args = expand(args); len(args) != 2 {
 			return fmt.Errorf("want two recordings, or several after --base and --new, but got %d", len(args))
 		}
 		o.base, o.next = []string{args[0]}, []string{args[1]}
@@ -30,6 +30,7 @@ func (o *compareOptions) assignFiles(args []string) error {
 	if len(o.base) == 0 || len(o.next) == 0 {
 		return errors.New("give both --base and --new")
 	}
+	o.base, o.next = expand(o.base), expand(o.next)
 	return nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -19,6 +21,7 @@ import (
 
 // inputs opens the recordings of one run, and keeps track of their damage.
 type inputs struct {
+	expand    func(names []string) []string // the patterns that the shell has left
 	maxChunk  cli.Size
 	usedStdin bool
 	pid       int // 0 unless --pid is given
@@ -34,7 +37,11 @@ type inputs struct {
 const mostNotes = 20
 
 func newInputs() *inputs {
-	return &inputs{maxChunk: wire.DefaultMaxChunkBytes, last: new(lastFlag), copies: make(map[string]*io.SectionReader)}
+	in := &inputs{expand: slices.Clone[[]string], maxChunk: wire.DefaultMaxChunkBytes, last: new(lastFlag), copies: make(map[string]*io.SectionReader)}
+	if runtime.GOOS == "windows" {
+		in.expand = cli.Expand
+	}
+	return in
 }
 
 func (in *inputs) addFlags(flags *pflag.FlagSet) {

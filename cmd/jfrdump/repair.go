@@ -51,6 +51,9 @@ func rewriteTo(output string, create outputFunc, in *inputs, files []string, fil
 	if cli.IsTerminal(output) {
 		return errors.New("standard output is a terminal; redirect it, or name a file with -o")
 	}
+	if err := cli.CheckStdout(files, cli.IsStdout(output)); err != nil {
+		return err
+	}
 	cli.CollectSooner(25)
 	var totals rewrite.Totals
 	err := create(output, func(w io.Writer) (err error) {

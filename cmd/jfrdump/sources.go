@@ -5,13 +5,42 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/jfrkit/jfrkit/internal/cli"
 )
 
-// recordingFirst is the annotation of a command whose first argument is the recording. In the others it is the last.
-var recordingFirst = map[string]string{"recording": "first"}
+// These annotations say which arguments of a command are recordings, if not all are.
+var (
+	recordingFirst   = map[string]string{"recording": "first"}
+	recordingLast    = map[string]string{"recording": "last"}
+	recordingsBySide = map[string]string{"recording": "by side"} // the command sorts, expands and checks them itself
+)
+
+// splitArgs returns the arguments before those that name recordings, those, and the ones after them.
+func splitArgs(cmd *cobra.Command, args []string) (before, recordings, after []string) {
+	one := min(1, len(args))
+	switch cmd.Annotations["recording"] {
+	case "first":
+		return nil, args[:one], args[one:]
+	case "last":
+		return args[:one], args[one:], nil
+	case "by side":
+		return args, nil, nil
+	}
+	return nil, args, nil
+}
+
+// expanded returns args with the patterns among the recordings expanded, if the shell has not done that.
+func (in *inputs) expanded(cmd *cobra.Command, args []string) []string {
+	if cmd.Flags().Changed("pid") {
+		return args
+	}
+	before, recordings, after := splitArgs(cmd, args)
+	return slices.Concat(before, in.expand(recordings), after)
+}
 
 // addSourceFlags gives a command that reads recordings --pid, and makes its --last work if it has that.
-// Both take effect before the command runs, so that it sees only a path and a window.
+// Both take effect before the command runs, as patterns do, so that it sees only paths and a window.
 func (in *inputs) addSourceFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&in.pid, "pid", 0, "read the repository of the running JVM with this process `ID`, in place of FILE (Linux)")
 	isFirst := cmd.Annotations["recording"] == "first"
@@ -29,6 +58,7 @@ func (in *inputs) addSourceFlags(cmd *cobra.Command) {
 		if check == nil {
 			return nil
 		}
+		args = in.expanded(cmd, args)
 		err := check(cmd, with(args, "."))
 		if err != nil && cmd.Flags().Changed("pid") && check(cmd, args) == nil {
 			return errors.New("name a recording or give --pid, not both")
@@ -36,6 +66,7 @@ func (in *inputs) addSourceFlags(cmd *cobra.Command) {
 		return err
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		args = in.expanded(cmd, args)
 		if cmd.Flags().Changed("pid") {
 			dir, err := repositoryOf(in.pid)
 			if err != nil {
@@ -43,12 +74,12 @@ func (in *inputs) addSourceFlags(cmd *cobra.Command) {
 			}
 			args = with(args, dir)
 		}
+		_, recordings, _ := splitArgs(cmd, args)
+		if err := cli.CheckStdout(recordings, false); err != nil {
+			return err
+		}
 		if flag := cmd.Flags().Lookup("last"); flag != nil && flag.Changed {
-			name := args[len(args)-1]
-			if isFirst {
-				name = args[0]
-			}
-			if err := in.useLast(cmd, flag.Value.(*lastFlag), name); err != nil {
+			if err := in.useLast(cmd, flag.Value.(*lastFlag), recordings[len(recordings)-1]); err != nil {
 				return err
 			}
 		}

@@ -49,6 +49,7 @@ these words. A field of the same name wins.
   jfrdump top SocketRead --by host --where 'duration>20ms' app.jfr
   jfrdump top FileWrite --by path --sum bytesWritten --csv app.jfr
   jfrdump top exceptions --by class --every 10s app.jfr`,
+		Annotations:       recordingLast,
 		Args:              nameAndFile("a profile or an event type"),
 		ValidArgsFunction: completeName(profile.KindNames()),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -33,6 +33,7 @@ or all-views or all-events. For a question that has no view, see jfrdump top.`,
   jfrdump view --from 30s --to 40s --json gc-pauses app.jfr
   jfrdump view --cell-height 10 contention-by-site app.jfr
   jfrdump view --csv GCHeapSummary app.jfr`,
+		Annotations:       recordingLast,
 		Args:              nameAndFile("a view"),
 		ValidArgsFunction: completeName(view.Names()),
 		RunE: func(cmd *cobra.Command, args []string) error {

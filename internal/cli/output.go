@@ -12,8 +12,6 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-
-	"github.com/jfrkit/jfrkit/internal/format/unpack"
 )
 
 // WriteFile calls write to fill the named file, which appears whole or not at all.
@@ -21,6 +19,9 @@ import (
 // A file that is one of the inputs, or a chunk of an input directory, is refused.
 func WriteFile(name string, inputs []string, write func(io.Writer) error) error {
 	if name == "-" {
+		if err := CheckStdout(inputs, false); err != nil {
+			return err
+		}
 		return write(os.Stdout)
 	}
 	target := name
@@ -35,12 +36,12 @@ func WriteFile(name string, inputs []string, write func(io.Writer) error) error 
 		if target, err = filepath.EvalSymlinks(name); err != nil {
 			return err
 		}
-		if isInput(existing, target, inputs) {
+		if inputName(existing, inputs, false) != "" {
 			return fmt.Errorf("%s: is also an input; choose another output name", name)
 		}
 		// A name such as /dev/stdout can lead to a file that the shell is appending to.
 		for _, std := range []*os.File{os.Stdout, os.Stderr} {
-			if info, err := std.Stat(); err == nil && os.SameFile(info, existing) {
+			if leadsTo(name, std) {
 				return write(std)
 			}
 		}
@@ -110,28 +111,6 @@ func writeDevice(name string, write func(io.Writer) error) error {
 		return err
 	}
 	return closeAfter(f, write(f))
-}
-
-func isInput(output fs.FileInfo, path string, inputs []string) bool {
-	for _, name := range inputs {
-		input, err := os.Stat(name)
-		if name == "-" {
-			input, err = os.Stdin.Stat()
-		}
-		if err != nil {
-			continue
-		}
-		if os.SameFile(input, output) {
-			return true
-		}
-		// A directory is read with its subdirectories.
-		for _, dir := range []string{filepath.Dir(path), filepath.Join(filepath.Dir(path), "..")} {
-			if info, err := os.Stat(dir); err == nil && os.SameFile(input, info) && unpack.Holds(path) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // closeAfter closes c. It returns err, or the error of closing if err is nil.

@@ -68,3 +68,17 @@ func TestRedirectedOutputIsNotReplaced(t *testing.T) {
 		t.Errorf("the file holds %q, with %v", content, err)
 	}
 }
+
+func TestStandardOutputIsNoInput(t *testing.T) {
+	redirected, err := os.Create(filepath.Join(t.TempDir(), "events.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer redirected.Close()
+	defer func(std *os.File) { os.Stdout = std }(os.Stdout)
+	os.Stdout = redirected
+	err = WriteFile("-", []string{redirected.Name()}, writing("output", nil))
+	if content, _ := os.ReadFile(redirected.Name()); err == nil || len(content) > 0 {
+		t.Errorf("the file holds %q, with %v", content, err)
+	}
+}

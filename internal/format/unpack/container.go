@@ -57,9 +57,9 @@ func flushedPart(f *os.File, h wire.Header) (io.Reader, int64, error) {
 	}{io.MultiReader(bytes.NewReader(h.Append(nil)), records), f}, h.Size, nil
 }
 
-// directory lists the files of dir by name, which for a JVM's chunks is by time.
+// listDir lists the files of dir by name, which for a JVM's chunks is by time.
 // If it has no chunks itself, it lists its subdirectories too: a repository has one for each JVM.
-func directory(dir string) func() (member, error) {
+func listDir(dir string) ([]member, error) {
 	files, subdirs, err := readDir(dir)
 	if !slices.ContainsFunc(files, func(m member) bool { return !m.optional }) {
 		for _, sub := range subdirs {
@@ -68,6 +68,22 @@ func directory(dir string) func() (member, error) {
 			err = errors.Join(err, subErr)
 		}
 	}
+	return files, err
+}
+
+// Find returns the path by which reading the directory dir would look into file, or "" if it would not.
+func Find(dir string, file fs.FileInfo) string {
+	members, _ := listDir(dir) // reading reports what cannot be listed
+	for _, m := range members {
+		if info, err := os.Stat(m.name); err == nil && os.SameFile(info, file) {
+			return m.name
+		}
+	}
+	return ""
+}
+
+func directory(dir string) func() (member, error) {
+	files, err := listDir(dir)
 	next := list(files)
 	return func() (member, error) {
 		m, end := next()
