@@ -30,20 +30,16 @@ const (
 type clock struct {
 	start      time.Time
 	startTicks int64
-	origin     int64 // start, on the monotonic clock
 	virtual    bool
-	faked      bool         // by testing/synctest
-	readings   atomic.Int64 // of a virtual clock
+	real       *monotonic.Clock // unless it is virtual
+	readings   atomic.Int64     // of a virtual clock
 }
 
 func (c *clock) now() int64 {
 	if c.virtual {
 		return c.startTicks + c.readings.Add(1)*virtualStep
 	}
-	if c.faked {
-		return c.startTicks + int64(time.Since(c.start))
-	}
-	return c.startTicks + max(monotonic.Now()-c.origin, 0)
+	return c.real.Now()
 }
 
 // startToEndNow returns the start of an event that has the given duration and ends now.

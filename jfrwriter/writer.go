@@ -125,6 +125,9 @@ func Create(name string, o *Options) (*Writer, error) {
 
 // NewWriter returns a writer to w. Each chunk is one call of w.Write, made from
 // another goroutine but one at a time. Closing the Writer does not close w.
+//
+// Commits wait for w, so its methods must not use the Writer or its threads and
+// types, nor wait for a goroutine that does: that can deadlock.
 func NewWriter(w io.Writer, o *Options) (*Writer, error) {
 	o = cmp.Or(o, &Options{})
 	if err := o.check(); err != nil {
@@ -159,7 +162,7 @@ func newWriter(s sink, o Options) *Writer {
 	w.shared = w.newBuffer()
 	if !w.clock.virtual {
 		w.clock.start = time.Now()
-		w.clock.origin, w.clock.faked = monotonic.At(w.clock.start), monotonic.IsFake(w.clock.start)
+		w.clock.real = monotonic.New(w.clock.start)
 	}
 	w.clock.startTicks = w.clock.start.UnixNano()
 	_, offset := w.clock.start.In(cmp.Or(o.Zone, time.UTC)).Zone()
@@ -205,6 +208,9 @@ func (w *Writer) Size() int64 {
 }
 
 // Begin reads the writer's clock, for a later [EventType.CommitSince].
+//
+// That clock never goes back. It follows the wall clock forward, so an event
+// that spans a suspend includes it. If the wall clock is set back, it stays ahead.
 func (w *Writer) Begin() Ticks { return Ticks(w.clock.now()) }
 
 // Flush writes every event committed so far, as one finished chunk, and calls
