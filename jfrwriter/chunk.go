@@ -3,6 +3,7 @@ package jfrwriter
 import (
 	"slices"
 
+	"github.com/jfrkit/jfrkit/internal/format/encode"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
@@ -10,6 +11,9 @@ import (
 func (w *Writer) accept(records []byte, refs []*constant, covered period) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.chunk.Len() >= w.chunkBytes+w.overrun { // any number of threads can get here before one ends the chunk
+		w.sealed = append(w.sealed, w.seal(&encode.Chunk{ExpectedLen: w.chunk.ExpectedLen}))
+	}
 	w.chunk.AddEvents(records)
 	w.addConstants(refs)
 	w.covered.include(covered)
@@ -25,11 +29,26 @@ func (w *Writer) addConstants(constants []*constant) {
 	}
 }
 
+// A sealedChunk takes no more events.
+type sealedChunk struct {
+	*encode.Chunk
+	covered period
+}
+
+// seal returns the open chunk, and opens next. The caller holds mu.
+func (w *Writer) seal(next *encode.Chunk) sealedChunk {
+	c := sealedChunk{w.chunk, w.covered}
+	w.chunk, w.covered = next, emptyPeriod
+	w.serial++
+	w.ended += int64(c.Len())
+	return c
+}
+
 // due reports whether the open chunk is full, and whether it has reached the deadline.
 func (w *Writer) due() (full, late bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.chunk.Len() >= w.chunkBytes, w.covered.last >= w.deadline.Load()
+	return w.chunk.Len() >= w.chunkBytes || len(w.sealed) > 0, w.covered.last >= w.deadline.Load()
 }
 
 // rotateIfDue ends the open chunk if its time has come. While one chunk is
@@ -73,6 +92,7 @@ const (
 	final         ending = 1 << iota // the recording ends with it
 	endOfOriginal                    // so does the chunk that was being copied, if any
 	ifNotEmpty                       // even the first is not written without events
+	splitOff                         // the next has more events of the same time
 )
 
 // endChunk ends the open chunk with all that the threads have buffered, and starts
@@ -86,38 +106,61 @@ func (w *Writer) endChunk(how ending) {
 	w.mu.Unlock()
 	for _, th := range threads {
 		th.mu.Lock()
-		if !th.closed {
-			th.handOver()
-			th.encoder.cache.refresh() // or an idle thread would keep forgotten constants alive
-		}
+		th.handOver()
 		th.mu.Unlock()
+		w.writeSealed()
 	}
 
 	w.mu.Lock()
-	chunk, covered := w.chunk, w.covered
-	if chunk.Len() == 0 && (w.serial > 1 || how&ifNotEmpty != 0) {
+	if w.chunk.Len() == 0 && (w.serial > 1 || how&ifNotEmpty != 0) {
 		w.mu.Unlock()
 		return
 	}
+	earlier, last := w.sealed, w.seal(w.spare)
+	w.sealed, w.spare = nil, last.Chunk
+	w.mu.Unlock()
+	for _, c := range earlier {
+		w.write(c, splitOff)
+	}
+	w.write(last, how)
+}
+
+// writeSealed writes the chunks that accept has split off, so that they do not pile up.
+func (w *Writer) writeSealed() {
+	w.mu.Lock()
+	sealed := w.sealed
+	w.sealed = nil
+	w.mu.Unlock()
+	for _, c := range sealed {
+		w.write(c, splitOff)
+	}
+}
+
+// write starts writing c, once the chunk before it is written.
+func (w *Writer) write(c sealedChunk, how ending) {
+	if !w.awaitSink() {
+		return
+	}
+	w.mu.Lock()
 	if w.metadata == nil {
 		w.metadata = w.types.record(w.region)
 	}
 	metadata := w.metadata
-	w.chunk, w.spare, w.covered = w.spare, chunk, emptyPeriod
-	w.serial++
-	content := chunk.Len()
-	w.ended += int64(content)
 	w.mu.Unlock()
 
-	start, end := w.chunkTimes(covered, how)
+	start, end := w.chunkTimes(c.covered, how)
 	w.beginChunkAt(end)
-	w.opening = false
+	w.opening, w.splitAt = false, 0
+	if how&splitOff != 0 {
+		w.splitAt = start + 1
+	}
 
 	h := wire.Header{StartNanos: start, DurationNanos: end - start, StartTicks: start, TicksPerSecond: ticksPerSecond}
 	if how&final != 0 {
 		h.Flags = wire.FlagFinal
 	}
-	finished := chunk.Finish(h, metadata)
+	content := c.Len()
+	finished := c.Finish(h, metadata)
 	w.mu.Lock()
 	w.ended += int64(len(finished) - content)
 	w.mu.Unlock()
@@ -130,6 +173,8 @@ func (w *Writer) chunkTimes(covered period, how ending) (start, end int64) {
 	start = w.chunkEnd
 	if w.opening {
 		start = firstStart(start, covered)
+	} else if w.splitAt != 0 { // overlap, or a reader that chooses chunks by their times would miss events
+		start = min(start, max(covered.first, w.splitAt))
 	}
 	switch {
 	case w.original != emptyPeriod:

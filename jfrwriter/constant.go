@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"hash/maphash"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
@@ -21,6 +21,11 @@ type constant struct {
 	refs        []*constant // the constants whose keys are in value
 	source      any         // a copy of the thread, class or stack that value encodes
 	lastChunk   int         // the latest chunk to hold it; guarded by Writer.mu
+
+	// Only the encoder that made a cycle knows the constants that lead to it. Their extent is found at first use.
+	extent  extent
+	cyclic  bool
+	entered bool // by unfold
 }
 
 const (
@@ -37,7 +42,10 @@ const (
 // A constantTable gives equal values the same constant. When full it forgets
 // them all, and a value that recurs gets a new key.
 type constantTable struct {
-	generation atomic.Int64 // counts the times it forgot
+	// Short cuts to entries. A hit gives just what that would, so the output never depends on addresses.
+	byIdentity recent[constant]
+	byAddress  recent[constant] // only a guess, to be checked against the source
+	byMethod   recent[namedMethod]
 
 	mu      sync.Mutex
 	entries map[string]*constant // by identity
@@ -49,6 +57,16 @@ type constantTable struct {
 const typeIDBytes = 4
 
 func (t *constantTable) intern(identity []byte, refs []*constant, source func() any) (c *constant, isNew bool) {
+	hash, typeID := maphash.Bytes(seed, identity), uint64(binary.LittleEndian.Uint32(identity))
+	c = t.byIdentity.find(hash, func(c *constant) bool { return c.typeID == typeID && bytes.Equal(c.value, identity[typeIDBytes:]) })
+	if c == nil {
+		c, isNew = t.findOrAdd(typeID, identity, refs, source)
+		t.byIdentity.add(hash, c)
+	}
+	return c, isNew
+}
+
+func (t *constantTable) findOrAdd(typeID uint64, identity []byte, refs []*constant, source func() any) (c *constant, isNew bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if c := t.entries[string(identity)]; c != nil {
@@ -56,13 +74,12 @@ func (t *constantTable) intern(identity []byte, refs []*constant, source func() 
 	}
 	if t.bytes > maxTableBytes {
 		t.entries, t.bytes = make(map[string]*constant), 0
-		t.generation.Add(1)
+		t.byIdentity.clear()
+		t.byAddress.clear()
+		t.byMethod.clear()
 	}
-	c = &constant{
-		typeID: uint64(binary.LittleEndian.Uint32(identity)),
-		value:  bytes.Clone(identity[typeIDBytes:]),
-		refs:   slices.Clone(refs),
-	}
+	c = &constant{typeID: typeID, value: bytes.Clone(identity[typeIDBytes:]), refs: slices.Clone(refs)}
+	c.measure()
 	if source != nil {
 		c.source = source()
 	}
@@ -84,36 +101,9 @@ func (t *constantTable) number(c *constant, content []byte) {
 func (t *constantTable) reserve(typeID uint64, likeness []byte) *constant {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	c := &constant{typeID: typeID}
+	c := &constant{typeID: typeID, cyclic: true}
 	t.number(c, likeness)
 	return c
-}
-
-// A constantCache is one thread's view of the table, which it reads without a lock.
-// A hit gives just what the table would, so the output never depends on addresses.
-type constantCache struct {
-	table      *constantTable
-	generation int64
-	byIdentity map[string]*constant
-	byMethod   map[methodName]*constant
-	byAddress  map[uintptr]*constant // only a guess, to be checked against the source
-}
-
-// refresh forgets what the table has forgotten.
-func (c *constantCache) refresh() {
-	if g := c.table.generation.Load(); g != c.generation {
-		*c = constantCache{table: c.table, generation: g}
-	}
-}
-
-// maxCacheEntries bounds each map, as callers can bring ever new pointers to equal values.
-const maxCacheEntries = 1 << 16
-
-func remember[K comparable](m *map[K]*constant, key K, c *constant) {
-	if *m == nil || len(*m) >= maxCacheEntries {
-		*m = make(map[K]*constant)
-	}
-	(*m)[key] = c
 }
 
 // A mark is a place in an encoder's output.
@@ -143,15 +133,12 @@ func (e *encoder) endConstant(m mark, source func() any) *constant {
 		e.fail(errTooLarge)
 		return nil
 	}
-	e.cache.refresh()
 	identity := e.buf[m.bytes:]
-	c := e.cache.byIdentity[string(identity)]
-	if c == nil {
-		var isNew bool
-		if c, isNew = e.cache.table.intern(identity, e.refs[m.refs:], source); isNew {
-			e.newConstantBytes += len(identity)
-		}
-		remember(&e.cache.byIdentity, string(identity), c)
+	c, isNew := e.table.intern(identity, e.refs[m.refs:], source)
+	if isNew {
+		e.newConstantBytes += len(identity)
+	} else if len(e.buf) > 2*maxBufferBytes {
+		e.countAsFull() // so that the buffer shrinks
 	}
 	e.rewind(m)
 	e.reference(c)

@@ -156,7 +156,8 @@ func (w *Writer) beginCopy(t *translation, covered period, size int) (err error)
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if region := t.from.Root().Child("region"); region != nil && w.options.Zone == nil && !slices.Equal(region.Attrs, w.region) {
+	region := t.from.Root().Child("region")
+	if region != nil && w.options.Zone == nil && !slices.Equal(region.Attrs, w.region) && encode.MaxElementLen(region) <= maxRegionBytes {
 		w.region, w.metadata = region.Attrs, nil
 	}
 	if w.options.ChunkBytes == 0 {

@@ -85,10 +85,14 @@
 //
 // # Limits
 //
-// One event, with all that it points to, may take 64 MiB. A tagged struct may
-// nest 32 deep, and other values as deep as package jfrreader reads them. Only a
-// copy may have a cycle. Times in ticks lie between the years 1678 and 2262.
-// The JDK shows them to the nanosecond within 104 days of the recording's
-// start. JDK 17 and older show "Forever" rightly only in ticks or nanoseconds.
-// Invalid UTF-8 is replaced by U+FFFD.
+// The writer writes nothing that is past the default limits of package jfrreader:
+// it splits a chunk that grows too large, and refuses an event or a type that is.
+// An event may take 64 MiB, and so may its constants, each counted as often as it
+// is used. A chunk's types may take 31 MiB, with their texts counted likewise.
+// A tagged struct may nest 32 deep. Other values may nest 64 structs in place, and
+// 2,048 constants. Only a copy may have a cycle.
+//
+// Times in ticks lie between the years 1678 and 2262. The JDK shows them to the
+// nanosecond within 104 days of the recording's start. JDK 17 and older show
+// "Forever" rightly only in ticks or nanoseconds. Invalid UTF-8 becomes U+FFFD.
 package jfrwriter

@@ -3,24 +3,12 @@ package jfrwriter
 import (
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/jfrkit/jfrkit/internal/format/encode"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
-)
-
-// Limits on one event.
-const (
-	maxEventBytes = 64 << 20
-	maxDepth      = 32
-)
-
-var (
-	errTooLarge = errors.New("the event, with all that it points to, is larger than 64 MiB")
-	errTooDeep  = fmt.Errorf("values nest more than %d deep, or refer to themselves", maxDepth)
 )
 
 // An op encodes one field.
@@ -91,7 +79,8 @@ type encoder struct {
 	buf              []byte
 	refs             []*constant // the constants whose keys are in buf
 	newConstantBytes int
-	cache            constantCache
+	unfoldedBytes    int // the extents of refs
+	table            *constantTable
 	borrowed         sources // of the reader's values that were given as fields
 	allowNonPortable bool
 
@@ -129,6 +118,9 @@ func (e *encoder) structEvent(p *plan, timed bool, start, duration int64, ev add
 		b = wire.AppendVarint(b, uint64(duration))
 	}
 	b = e.appendFields(b, p.ops, ev)
+	if len(e.refs) > m.refs && e.err == nil {
+		e.limitConstants(m)
+	}
 	if e.err == nil && len(b)-m.bytes <= maxEventBytes {
 		e.buf = encode.EndRecord(b, m.bytes)
 		return nil
@@ -142,6 +134,20 @@ func (e *encoder) structEvent(p *plan, timed bool, start, duration int64, ev add
 func (e *encoder) abandon(m mark) {
 	e.rewind(m)
 	e.err, e.depth, e.inline, e.selfType = nil, 0, 0, nil
+	e.shrink()
+}
+
+// countAsFull makes the thread hand over after this event.
+func (e *encoder) countAsFull() { e.newConstantBytes = max(e.newConstantBytes, maxBufferBytes) }
+
+// shrink gives up the room that a huge event has taken, which need not be paid for forever.
+func (e *encoder) shrink() {
+	if cap(e.buf) > 4*maxBufferBytes {
+		e.buf = append([]byte(nil), e.buf...)
+	}
+	if cap(e.refs) > maxBufferBytes/2 { // twice as many keys as fit in a buffer
+		e.refs = append([]*constant(nil), e.refs...)
+	}
 }
 
 // appendFields appends to b, which stands in for e.buf so that it can stay in registers.

@@ -21,26 +21,20 @@ import (
 
 // This file encodes values of types that are known only at run time.
 
-// Such values may nest as deep as package jfrreader reads them.
-const (
-	maxInlineDepth = 64
-	maxTotalDepth  = 4096 // a leak profiler's chain of references nests some 500 constants
-)
-
-var errNestsTooDeep = errors.New("values nest too deep, or refer to themselves")
-
 // beginRecord starts an event, and returns where its record and its fields begin.
-func (e *encoder) beginRecord(id uint64) (start, body int) {
-	start, e.pooledBytes = len(e.buf), 0
+func (e *encoder) beginRecord(id uint64) (start mark, body int) {
+	start, e.pooledBytes = e.mark(), 0
 	e.buf = encode.BeginRecord(e.buf, id)
 	return start, len(e.buf)
 }
 
 // endRecord ends the event that was begun at start. After an error, abandon it.
-func (e *encoder) endRecord(start int) error {
-	e.limitSince(start)
+func (e *encoder) endRecord(start mark) error {
+	if e.limitSince(start.bytes); e.err == nil {
+		e.limitConstants(start)
+	}
 	if e.err == nil {
-		e.buf = encode.EndRecord(e.buf, start)
+		e.buf = encode.EndRecord(e.buf, start.bytes)
 	}
 	return e.err
 }
@@ -198,7 +192,7 @@ func (e *encoder) value(f *wire.Field, v any) {
 		e.endConstant(m, nil)
 	case f.Type.Simple:
 		e.inStruct(func() { e.value(&f.Type.Fields[0], v) })
-	case f.Type.Kind == wire.Struct:
+	case f.Type.Kind == wire.Struct && len(f.Type.Fields) > 0: // readers take an empty one for damage
 		e.inStruct(func() { e.structValue(f, v) })
 	default:
 		e.scalar(f, v)

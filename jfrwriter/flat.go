@@ -2,6 +2,7 @@ package jfrwriter
 
 import (
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -21,14 +22,21 @@ func recall[T any](e *encoder, t *wire.Type, a address, unchanged func(before *T
 		e.reference(nil)
 		return true
 	}
-	e.cache.refresh()
-	if c := e.cache.byAddress[a.hint()]; c != nil && c.typeID == t.ID {
-		if before, ok := c.source.(*T); ok && unchanged(before) {
-			e.reference(c)
-			return true
-		}
+	c := e.table.byAddress.find(a.hash(), func(c *constant) bool {
+		before, ok := c.source.(*T)
+		return ok && c.typeID == t.ID && unchanged(before)
+	})
+	if c != nil {
+		e.reference(c)
 	}
-	return false
+	return c != nil
+}
+
+// remember ends the constant that was begun at m for the value at a, of which source returns a copy.
+func (e *encoder) remember(m mark, a address, source func() any) {
+	if c := e.endConstant(m, source); c != nil && c.source != nil {
+		e.table.byAddress.add(a.hash(), c)
+	}
 }
 
 // threadAt appends the key of the schema.Thread at a, as a constant of type t.
@@ -37,7 +45,7 @@ func (e *encoder) threadAt(t *wire.Type, a address) {
 		thread := load[schema.Thread](a)
 		m := e.beginConstant(t)
 		e.threadFields(t, &thread)
-		remember(&e.cache.byAddress, a.hint(), e.endConstant(m, func() any { return new(thread) }))
+		e.remember(m, a, func() any { return new(thread) })
 	}
 }
 
@@ -46,7 +54,7 @@ func (e *encoder) classAt(t *wire.Type, a address) {
 		name := load[schema.Class](a).Name
 		m := e.beginConstant(t)
 		e.classFields(t, name)
-		remember(&e.cache.byAddress, a.hint(), e.endConstant(m, func() any { return &schema.Class{Name: name} }))
+		e.remember(m, a, func() any { return &schema.Class{Name: name} })
 	}
 }
 
@@ -60,9 +68,9 @@ func (e *encoder) stackTraceAt(t *wire.Type, a address) {
 	s := load[schema.StackTrace](a)
 	m := e.beginConstant(t)
 	e.stackTraceFields(t, &s)
-	remember(&e.cache.byAddress, a.hint(), e.endConstant(m, func() any {
+	e.remember(m, a, func() any {
 		return &schema.StackTrace{Frames: slices.Clone(s.Frames), Truncated: s.Truncated}
-	}))
+	})
 }
 
 func (e *encoder) threadFields(t *wire.Type, thread *schema.Thread) {
@@ -156,13 +164,18 @@ type methodName struct {
 	class, method, descriptor string
 }
 
+type namedMethod struct {
+	methodName
+	*constant
+}
+
 func (e *encoder) method(f *wire.Field, frame *schema.Frame) {
 	name := methodName{f.Type.ID, frame.Class, frame.Method, frame.Descriptor}
-	e.cache.refresh()
-	if c := e.cache.byMethod[name]; c != nil && f.Pooled && !f.Array {
-		e.reference(c)
+	hash := maphash.Comparable(seed, name)
+	if m := e.table.byMethod.find(hash, func(m *namedMethod) bool { return m.methodName == name }); m != nil && f.Pooled && !f.Array {
+		e.reference(m.constant)
 	} else if c := e.flatStruct(f, func(t *wire.Type) { e.methodFields(t, frame) }); c != nil {
-		remember(&e.cache.byMethod, name, c)
+		e.table.byMethod.add(hash, &namedMethod{name, c})
 	}
 }
 
@@ -196,10 +209,10 @@ func (e *encoder) flatStruct(f *wire.Field, fields func(*wire.Type)) *constant {
 		e.zero(f)
 	case f.Pooled:
 		m := e.beginConstant(f.Type)
-		fields(f.Type)
+		e.inPool(func() { fields(f.Type) })
 		return e.endConstant(m, nil)
 	default:
-		fields(f.Type)
+		e.inStruct(func() { fields(f.Type) })
 	}
 	return nil
 }

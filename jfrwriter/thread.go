@@ -14,6 +14,9 @@ const maxBufferBytes = 32 << 10
 
 // A Thread is a buffer of events, and the thread that they name by default.
 // It is safe for concurrent use, but fastest when each goroutine has its own.
+//
+// It gathers 32 KiB of events before it passes them on. With the list of their
+// constants, that takes 40 to 130 KiB of memory, and 256 KiB at most.
 type Thread struct {
 	w *Writer
 
@@ -38,7 +41,7 @@ func (w *Writer) NewThread(id schema.Thread) *Thread {
 
 func (w *Writer) newBuffer() *Thread {
 	th := &Thread{w: w, covered: emptyPeriod}
-	th.encoder.cache.table = &w.constants
+	th.encoder.table = w.constants
 	th.encoder.allowNonPortable = w.options.AllowNonPortable
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -80,8 +83,6 @@ func (th *Thread) handOver() {
 	}
 	th.w.accept(e.buf, e.refs, th.covered)
 	e.rewind(mark{})
-	e.newConstantBytes, e.selfType, th.covered = 0, nil, emptyPeriod
-	if cap(e.buf) > 4*maxBufferBytes { // one huge event need not be paid for forever
-		e.buf = nil
-	}
+	e.newConstantBytes, e.unfoldedBytes, e.selfType, th.covered = 0, 0, nil, emptyPeriod
+	e.shrink()
 }

@@ -204,7 +204,7 @@ func (e *encoder) copyConstant(s *source, to, from *wire.Field, key uint64) {
 	}
 	known := &s.route(to.Type, from.Type).copies(pool)[i]
 	if *known == underWay { // it is part of a cycle
-		*known = e.cache.table.reserve(to.Type.ID, s.Data[entry.Start:entry.End])
+		*known = e.table.reserve(to.Type.ID, s.Data[entry.Start:entry.End])
 	}
 	if *known != nil {
 		e.reference(*known)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/jfrkit/jfrkit/internal/format/declare"
+	"github.com/jfrkit/jfrkit/internal/format/encode"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/schema"
 )
@@ -33,6 +34,7 @@ type typeSet struct {
 	byID    map[uint64]int
 	byName  map[string][]int
 	lowest  uint64 // all event IDs from firstEventID to this one are taken
+	bytes   int    // at least what the classes take in a record
 }
 
 func newTypeSet() *typeSet {
@@ -97,6 +99,9 @@ func (s *typeSet) add(d *declaration) (ids []uint64, err error) {
 			return nil, declare.Collision(old.Type, c.Type)
 		}
 	}
+	if s.bytes+s.growth(d) > maxTypeBytes {
+		return nil, errTooManyTypes
+	}
 	for _, c := range d.Classes {
 		if isMember(&c) {
 			s.put(c, d.tagged || c.Guessed)
@@ -118,6 +123,21 @@ func (s *typeSet) add(d *declaration) (ids []uint64, err error) {
 	return ids, nil
 }
 
+// growth returns the most by which adding d can raise s.bytes.
+func (s *typeSet) growth(d *declaration) (n int) {
+	for i := range d.Classes {
+		c := &d.Classes[i]
+		if at, held := s.byID[c.ID]; isMember(c) && (!held || s.weak[at] && !d.tagged && !c.Guessed) {
+			n += encode.MaxElementLen(&c.Element)
+		}
+	}
+	for i := range d.events {
+		const longerID = 10 // digits
+		n += encode.MaxElementLen(&d.events[i].class.Element) + longerID
+	}
+	return n
+}
+
 // freeID returns the lowest, since an event's ID is in each of its records.
 func (s *typeSet) freeID() uint64 {
 	for s.holder(s.lowest+1) != nil {
@@ -129,10 +149,12 @@ func (s *typeSet) freeID() uint64 {
 func (s *typeSet) put(c declare.Class, weak bool) {
 	if i, ok := s.byID[c.ID]; ok {
 		if s.weak[i] && !weak {
+			s.bytes += encode.MaxElementLen(&c.Element) - encode.MaxElementLen(&s.classes[i].Element)
 			s.classes[i], s.weak[i] = c, false
 		}
 		return
 	}
+	s.bytes += encode.MaxElementLen(&c.Element)
 	s.byID[c.ID] = len(s.classes)
 	s.byName[c.Type.Name] = append(s.byName[c.Type.Name], len(s.classes))
 	s.classes, s.weak = append(s.classes, c), append(s.weak, weak)

@@ -16,8 +16,12 @@ func (a address) isNil() bool { return a.p == nil }
 
 func (a address) add(offset uintptr) address { return address{unsafe.Add(a.p, offset)} }
 
-// hint returns a as a number that keeps nothing alive and may come to mean another value.
-func (a address) hint() uintptr { return uintptr(a.p) }
+// hash returns a as a number that keeps nothing alive and may come to mean another value.
+func (a address) hash() uint64 {
+	const odd = 0x9e3779b97f4a7c15
+	h := uint64(uintptr(a.p)) * odd
+	return (h ^ h>>32) * odd
+}
 
 // load returns the T at a.
 func load[T any](a address) T { return *(*T)(a.p) }

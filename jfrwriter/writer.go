@@ -17,16 +17,14 @@ import (
 	"github.com/jfrkit/jfrkit/schema"
 )
 
-const (
-	defaultChunkBytes = 8 << 20
-	maxChunkBytes     = 512 << 20
-)
+const defaultChunkBytes = 8 << 20
 
 // Options configure a [Writer]. A nil *Options means the defaults.
 type Options struct {
 	// ChunkBytes is the size at which a chunk is written and the next begun:
 	// 8 MiB by default, and at most 512 MiB. A chunk exceeds it by its metadata
-	// and by what the threads have buffered. A writer holds two chunks in memory.
+	// and by what the threads have buffered, but is split once that comes to 64 MiB.
+	// A writer holds two chunks in memory.
 	// If it is not set, a [Copier] keeps the chunks of the original whole.
 	ChunkBytes int
 
@@ -76,8 +74,8 @@ type Writer struct {
 	err         atomic.Pointer[error] // the first failed write, or errWriterClosed
 	deadline    atomic.Int64          // under a virtual clock, the event time that ends the open chunk
 	epoch       atomic.Int64
-	constants   constantTable
 
+	constants *constantTable
 	stopTimer func() // waits for a flush under way
 	closeOnce func() error
 
@@ -92,6 +90,7 @@ type Writer struct {
 	writing  sync.WaitGroup // the last chunk's write, which has the sink and spare to itself
 	spare    *encode.Chunk
 	chunkEnd int64         // of the last chunk written, and so the start of the next
+	splitAt  int64         // if that was split off, the earliest start of the next; else 0
 	opening  bool          // the open chunk is the first of the recording, or of a copied chunk
 	original period        // of the chunk that is being copied, or empty
 	starts   encode.Starts // once copying has begun; without it starts only rise
@@ -101,10 +100,12 @@ type Writer struct {
 	region     []wire.Attr
 	metadata   []byte // the record for types and region, or nil if they have changed
 	chunk      *encode.Chunk
-	chunkBytes int    // the size at which it ends
-	ended      int64  // bytes in the chunks before it
-	serial     int    // of chunk, from 1
-	covered    period // by the events in chunk
+	chunkBytes int           // the size at which it ends
+	overrun    int           // by which it may pass that while the threads hand over
+	sealed     []sealedChunk // before it, and yet to be written
+	ended      int64         // bytes in the chunks before it
+	serial     int           // of chunk, from 1
+	covered    period        // by the events in chunk
 }
 
 var errWriterClosed = fmt.Errorf("jfrwriter: %w", fs.ErrClosed)
@@ -145,7 +146,7 @@ func newWriter(s sink, o Options) *Writer {
 		options:     o,
 		bufferBytes: min(maxBufferBytes, chunkBytes/8),
 		clock:       clock{start: o.Start, virtual: !o.Start.IsZero()},
-		constants:   constantTable{entries: make(map[string]*constant), serials: make(map[uint64]uint64)},
+		constants:   &constantTable{entries: make(map[string]*constant), serials: make(map[uint64]uint64)},
 		stopTimer:   func() {},
 		types:       newTypeSet(),
 		tagged:      make(map[string]*schema.Type),
@@ -155,6 +156,7 @@ func newWriter(s sink, o Options) *Writer {
 		original:    emptyPeriod,
 		chunkBytes:  chunkBytes,
 		chunk:       &encode.Chunk{ExpectedLen: chunkBytes},
+		overrun:     maxOverrun,
 		serial:      1,
 		covered:     emptyPeriod,
 	}

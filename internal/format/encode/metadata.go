@@ -2,6 +2,7 @@ package encode
 
 import (
 	"hash/fnv"
+	"unicode/utf8"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
@@ -24,6 +25,27 @@ func Metadata(root *wire.Element) []byte {
 	b = append(b, 0, 0) // start and duration, which no reader uses
 	b = wire.AppendVarint(b, hash.Sum64()>>1)
 	return EndRecord(append(b, content...), 0)
+}
+
+// MaxElementLen returns the most that e adds to a metadata record of up to 256 MiB.
+// It counts a string at each use, although the record has it once.
+func MaxElementLen(e *wire.Element) int {
+	const number = 4
+	text := func(s string) int {
+		n := len(s)
+		if !utf8.ValidString(s) {
+			n *= len("\uFFFD")
+		}
+		return number + 1 + number + n // its index, tag and length
+	}
+	n := text(e.Name) + 2*number
+	for _, a := range e.Attrs {
+		n += text(a.Key) + text(a.Value)
+	}
+	for i := range e.Children {
+		n += MaxElementLen(&e.Children[i])
+	}
+	return n
 }
 
 // A stringTable numbers strings in the order of their first use.
