@@ -2,12 +2,12 @@ package main
 
 import (
 	"cmp"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jfrkit/jfrkit/internal/cli"
+	"github.com/jfrkit/jfrkit/internal/format/unpack"
 	"github.com/jfrkit/jfrkit/internal/tool/check"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
@@ -31,6 +31,10 @@ too. --consumers narrows the check to the readers that matter to you.`,
 		Args: oneFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			checker := check.New(cmp.Or(consumers, check.All))
+			stored := !isPipe(args[0]) // a stream gets the benefit of the doubt
+			if stored {
+				checker.Packing(unpack.Layers(args[0]))
+			}
 			var report *check.Report
 			err := in.readWith(args[0], checker.Damage, func(r *jfrreader.Reader) (err error) {
 				report, err = checker.Read(r)
@@ -44,8 +48,11 @@ too. --consumers narrows the check to the readers that matter to you.`,
 			} else {
 				err = report.WriteText(cmd.OutOrStdout())
 			}
-			if !opensInJDK(args[0]) {
+			if stored && !opensInJDK(args[0]) {
 				cli.Note(program, args[0]+": the chunks in it were checked; the jfr tool opens them only as one uncompressed file named *.jfr")
+			}
+			if consumers == 0 && report.Troubled() == check.JFRParser {
+				cli.Note(program, "only jfr-parser has trouble with this recording, as with most that a JVM writes; --consumers jdk,jmc leaves it out")
 			}
 			return cli.Judged(len(report.Findings) > 0, err)
 		},
@@ -57,10 +64,4 @@ too. --consumers narrows the check to the readers that matter to you.`,
 }
 
 // opensInJDK reports whether the named input is a plain file with a name that the jfr tool accepts.
-// A stream gets the benefit of the doubt.
-func opensInJDK(name string) bool {
-	if info, err := os.Stat(name); name == "-" || err != nil || !info.Mode().IsRegular() && !info.IsDir() {
-		return true
-	}
-	return beginsWithChunk(name) && strings.HasSuffix(name, ".jfr")
-}
+func opensInJDK(name string) bool { return beginsWithChunk(name) && strings.HasSuffix(name, ".jfr") }

@@ -175,6 +175,12 @@ func (in *inputs) finish(err error) error {
 	return err
 }
 
+// isPipe reports whether the named input can be read only once.
+func isPipe(name string) bool {
+	info, err := os.Stat(name)
+	return name == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+}
+
 // beginsWithChunk reports whether the named file is a recording without compression or an archive around it.
 func beginsWithChunk(name string) bool {
 	f, err := os.Open(name)

@@ -75,7 +75,7 @@ func (in *inputs) extent(name string) (start, end time.Time, err error) {
 
 // keepCopy copies a pipe to a temporary file, which then is read in its place, as often as needed. It goes with the process.
 func (in *inputs) keepCopy(name string) error {
-	if info, err := os.Stat(name); name != "-" && (err != nil || info.IsDir() || info.Mode().IsRegular()) || in.copies[name] != nil {
+	if !isPipe(name) || in.copies[name] != nil {
 		return nil
 	}
 	source := os.Stdin

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -58,6 +59,9 @@ func rewriteTo(output string, create outputFunc, in *inputs, files []string, fil
 	var totals rewrite.Totals
 	err := create(output, func(w io.Writer) (err error) {
 		rw := rewrite.New(w, filter)
+		if len(files) > 1 {
+			foresee(rw, in, files)
+		}
 		for _, name := range files {
 			if err := in.read(name, func(r *jfrreader.Reader) error { return rw.Add(r) }); err != nil {
 				return err
@@ -72,6 +76,15 @@ func rewriteTo(output string, create outputFunc, in *inputs, files []string, fil
 	return err
 }
 
+// foresee shows rw the types of the inputs that can be read twice. Reading them again reports what is wrong with them.
+func foresee(rw *rewrite.Rewriter, in *inputs, files []string) {
+	for _, name := range files {
+		if !isPipe(name) {
+			_ = in.readWith(name, func(*jfrreader.FormatError) {}, func(r *jfrreader.Reader) error { return rw.Foresee(r) })
+		}
+	}
+}
+
 func noteTotals(output string, t rewrite.Totals, filtered bool) {
 	if output == "-" {
 		output = "standard output"
@@ -83,6 +96,10 @@ func noteTotals(output string, t rewrite.Totals, filtered bool) {
 	cli.Note(program, message)
 	if t.LostMethods {
 		cli.Note(program, "some stack frames have no method in the input; the JDK's jfr print gets past those only with --json or --stack-depth 0")
+	}
+	if len(t.Renamed) > 0 {
+		cli.Note(program, "JDK Mission Control will miss the later events of these types, whose fields differ between chunks: "+
+			strings.Join(t.Renamed, ", ")+"; to see them there, open each JVM's recording by itself")
 	}
 	if t.Undeclared > 0 {
 		cli.Note(program, "left out "+display.Count(t.Undeclared, "record")+" of undeclared types, which no reader can decode")

@@ -47,7 +47,8 @@ type Input struct {
 type layer struct {
 	next  func() (member, error)
 	close func() error
-	depth int // of its members
+	depth int    // of its members
+	what  string // the archive or compression that it is, if any
 }
 
 type member struct {
@@ -83,6 +84,21 @@ func Holds(path string) bool {
 	defer in.Close()
 	_, err := in.Next()
 	return err == nil || namedAsRecording(path)
+}
+
+// Layers returns the archives and compression around the first recording in a file, from the outside in: "gzip data", "tar archive".
+func Layers(path string) (layers []string) {
+	in := newInput(fileMember(path))
+	defer in.Close()
+	if _, err := in.Next(); err != nil {
+		return nil
+	}
+	for _, l := range in.stack {
+		if l.what != "" {
+			layers = append(layers, l.what)
+		}
+	}
+	return layers
 }
 
 // Stream returns the input for r, which it does not close.
@@ -188,7 +204,7 @@ func (in *Input) enter(m member, depth int) (Recording, error) {
 		case depth == maxDepth && (f.decompress != nil || f.members != nil):
 			return Recording{}, errTooDeep
 		case f.decompress != nil:
-			r = &joined{src: buffered}
+			r, in.stack[len(in.stack)-1].what = &joined{src: buffered}, f.what
 		case f.members != nil:
 			return Recording{}, in.pushArchive(f, m.name, r, buffered, size, depth+1)
 		case m.optional:
@@ -235,7 +251,7 @@ func (in *Input) pushArchive(f format, name string, raw, r io.Reader, size int64
 	if err != nil {
 		return fmt.Errorf("damaged %s: %w", f.what, err)
 	}
-	l.depth = depth
+	l.depth, l.what = depth, f.what
 	in.stack = append(in.stack, l)
 	return nil
 }

@@ -97,6 +97,11 @@ func typeFaults() []Fault {
 		fault("undeclared annotation", "undeclared-type", Single(Times+" n:int@test.Missing", 2000, 300, 5)),
 		fault("undeclared field type", "undeclared-type", Single(Times+" n:*test.Missing", 2000, 300, 5)),
 		fault("annotation without value", "annotation-member", Single(Times+" n:int@jdk.jfr.Timespan", 2000, 300, 5)),
+		fault("empty category", "annotation-member", main.With([]string{"13 annotation jdk.jfr.Category value:[]java.lang.String"}).tree(func(root *wire.Element) {
+			tick := &root.Children[0].Children[len(standard)-1]
+			tick.Children = append(tick.Children, wire.Element{Name: "annotation", Attrs: []wire.Attr{{Key: "class", Value: "13"}}})
+		})),
+		lasting(fault("negative byte", "byte-sign", Single(Times+" n:byte", 2000, 300, []byte{0xfd}).With([]string{"8 byte"}))),
 		fault("type without fields", "fieldless-type", main.With([]string{"30 test.Empty", "31 test.Holder empty:test.Empty"})),
 		fault("start third", "field-order", Single("flag:boolean n:long "+start, 1, 6, 2000)),
 		fault("duration third", "field-order", Single(start+" flag:boolean "+duration, 2000, 1, 300)),
@@ -149,7 +154,9 @@ func joinFaults() []Fault {
 	return []Fault{
 		fault("reused key", "reused-key", main, Ticking("other").next()),
 		fault("key no longer defined", "reused-key", main, threadless),
-		fault("reused metadata ID", "reused-metadata-id", main.metadataID(2), Single(Times+" n:int", 2000, 300, 5).next().metadataID(2)),
+		fault("reused metadata ID", "reused-metadata-id", main.metadataID(2),
+			Single(Times+" n:int", 2000, 300, 5).With([]string{"100 event test.Tock " + Times + " n:int"}).next().metadataID(2)),
+		lasting(fault("other fields", "renamed-type", main, Single(Times+" n:int", 2000, 300, 5).next())),
 		fault("reused type ID", "reused-type-id", wider, main.next()),
 		fault("another clock", "clock", main, late),
 		fault("another tick rate", "clock", main, fast),

@@ -37,16 +37,16 @@ type Checker struct {
 	consumers Consumers
 	findings  []Finding
 
-	metadata  *wire.Metadata // of the previous chunk
-	survey    survey
-	jdk       jdkState
-	jmcStarts map[int64]bool
-	parser    parserProcess
+	metadata *wire.Metadata // of the previous chunk
+	survey   survey
+	jdk      jdkState
+	jmc      jmcState
+	parser   parserProcess
 }
 
 // New returns a checker that reports only on the given consumers.
 func New(consumers Consumers) *Checker {
-	return &Checker{consumers: consumers, findings: []Finding{}, jmcStarts: make(map[int64]bool)}
+	return &Checker{consumers: consumers, findings: []Finding{}, jmc: jmcState{starts: make(map[int64]bool)}}
 }
 
 // Bytes checks a recording in memory.

@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
-	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
@@ -44,19 +43,8 @@ func (k *Checker) checkFormat(c *wire.Chunk) {
 	}
 	k.reportEvents(rule{"modified-utf8", Misreads, JDK | JMC}, c, modifiedText,
 		"has text in modified UTF-8, whose emoji and NULs are shown as U+FFFD; write standard UTF-8")
-	if c.Meta == k.metadata {
-		return
-	}
-	for _, t := range c.Meta.Types {
-		for i := range t.Fields {
-			if f := &t.Fields[i]; !f.Pooled && !jdkrule.Parsable(f.Type) && f.Type.Kind == wire.Struct {
-				k.report(rule{"fieldless-type", Refuses, JDK | JMC}, c.Offset,
-					"%s.%s is of type %s, which has no fields and is not a primitive", t.Name, f.Name, f.Type.Name)
-			} else if f.Type.Kind == wire.Undecodable {
-				k.report(rule{"undeclared-type", Refuses, JDK | JMC}, c.Offset,
-					"%s.%s is of a type that is not declared, or is an array of arrays", t.Name, f.Name)
-			}
-		}
+	if c.Meta != k.metadata {
+		k.checkTypes(c)
 	}
 }
 

@@ -57,26 +57,6 @@ func (k *Checker) checkJDKMetadata(c *wire.Chunk) {
 				k.report(rule{"dotted-time", Refuses, JDK}, c.Offset, "%s has a time named %q, whose dot is taken for a path to another field", t.Name, f.Name)
 			}
 		}
-		k.checkElement(c, t, c.Meta.Class(t))
-	}
-}
-
-// checkElement checks e, which is part of the declaration of owner, and its children.
-func (k *Checker) checkElement(c *wire.Chunk, owner *wire.Type, e *wire.Element) {
-	for _, flag := range []string{"constantPool", "simpleType"} {
-		if value, _ := e.Attr(flag); value == "false" {
-			k.report(rule{"false-flag", Misreads, JDK}, c.Offset, "%s has %s=\"false\", which is taken for true; leave it out", owner.Name, flag)
-		}
-	}
-	if e.Name == "annotation" || e.Name == "setting" {
-		if t := jdkrule.ClassOf(c.Meta, e); t == nil {
-			k.report(rule{"undeclared-type", Refuses, JDK}, c.Offset, "%s has an undeclared type of %s", owner.Name, e.Name)
-		} else if member := jdkrule.MissingMember(t, e); member != "" && e.Name == "annotation" {
-			k.report(rule{"annotation-member", Refuses, JDK}, c.Offset, "%s has a %s annotation that lacks its member %q", owner.Name, t.Name, member)
-		}
-	}
-	for i := range e.Children {
-		k.checkElement(c, owner, &e.Children[i])
 	}
 }
 

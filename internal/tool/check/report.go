@@ -41,6 +41,14 @@ func (r *Report) effectOn(c Consumers) Effect {
 	return worst
 }
 
+// Troubled returns the consumers that some finding is about.
+func (r *Report) Troubled() (set Consumers) {
+	for _, f := range r.Findings {
+		set |= f.Consumers
+	}
+	return set
+}
+
 // WriteText writes the verdicts, then the findings.
 func (r *Report) WriteText(w io.Writer) error {
 	verdicts := &table.Table{Columns: []table.Column{{Kind: table.Text}, {Kind: table.Text}}}

@@ -23,6 +23,7 @@ const (
 	plainArray  // not empty, and not of stack frames
 	pooledArray // of structs
 	brokenFrame // without a class and a descriptor
+	highByte    // with its top bit set
 	traits
 )
 
@@ -179,6 +180,9 @@ func (s *survey) constant(t *wire.Type, key uint64) digest {
 // value adds the field f at position p to d, and returns the position after it.
 func (s *survey) value(d *digest, f *wire.Field, p int) int {
 	b := s.c.Data
+	if f.Type.Kind == wire.Byte && f.Inner == nil && b[p] >= 0x80 {
+		d.mark(highByte)
+	}
 	switch t := f.Type; {
 	case f.Array:
 		var n uint64

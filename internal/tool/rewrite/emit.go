@@ -183,6 +183,10 @@ func (x *emitter) appendOther(dst []byte, o *op, p int) ([]byte, int) {
 		return dst, p
 	case putStart:
 		return wire.AppendVarint(dst, uint64(x.Header.StartNanos-x.origin)), p
+	case addZero:
+		return append(dst, 0), p
+	case addNullKey:
+		return wire.AppendVarint(dst, x.pools[o.plan.Index].null), p
 	case mapString, inlineString:
 		dst = x.appendString(dst, o, p)
 	case mapTypeID:

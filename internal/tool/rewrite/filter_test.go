@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -91,7 +92,7 @@ func TestFilterThatMatchesNothing(t *testing.T) {
 	filter := parseFilter(t, "--include-events", "Tock,Tick", "--include-categories", "Nope")
 	var out bytes.Buffer
 	totals, err := rewriteTo(&out, filter, load(t, "multichunk-jdk17"))
-	if want := (Totals{Chunks: 1, Dropped: 645}); err != nil || totals != want {
+	if want := (Totals{Chunks: 1, Dropped: 645}); err != nil || !reflect.DeepEqual(totals, want) {
 		t.Errorf("got %+v, %v; want %+v", totals, err, want)
 	}
 	wantSame(t, []string{"--include-events Tock", "--include-categories Nope"}, filter.Unmatched())

@@ -17,9 +17,13 @@ type layout struct {
 	long, text *typePlan
 	timestamp  *typePlan // the annotation, if it is declared
 
+	byName map[string]*typePlan // made on first use
+
 	// Set once the types are numbered.
 	record    []byte // the output's metadata
 	outputIDs map[uint64]bool
+
+	renamed []*typePlan // by JMC; not nil once a chunk is written
 }
 
 // A typePlan says how to rewrite the values of one type.
@@ -41,6 +45,8 @@ type op struct {
 	plan    *typePlan // of field.Type
 	count   int       // of copyVarints
 	moved   bool      // the field comes earlier in the output than in the input, so it is read by seeking
+
+	from *wire.Metadata // of field, if that is added from another recording
 }
 
 type action uint8
@@ -59,6 +65,8 @@ const (
 	putNull  // in place of a field that the JDK cannot parse
 	putBlank // in place of a secret
 	putStart // gives the chunk's start time to an event that has none
+	addZero  // for a duration or a string that another recording has
+	addNullKey
 	skip
 )
 
@@ -66,6 +74,7 @@ const (
 type layoutCache struct {
 	mu     sync.Mutex
 	recent []*layout
+	widest map[string]wideType // by name; see [Rewriter.Foresee]
 }
 
 func (c *layoutCache) get(m *wire.Metadata, secrets bool) *layout {
@@ -75,12 +84,12 @@ func (c *layoutCache) get(m *wire.Metadata, secrets bool) *layout {
 	if i := slices.IndexFunc(c.recent, func(l *layout) bool { return l.meta == m }); i >= 0 {
 		return c.recent[i]
 	}
-	l := newLayout(m, secrets)
+	l := newLayout(m, secrets, c.widest)
 	c.recent = slices.Insert(c.recent[:min(len(c.recent), keep-1)], 0, l)
 	return l
 }
 
-func newLayout(m *wire.Metadata, secrets bool) *layout {
+func newLayout(m *wire.Metadata, secrets bool, widest map[string]wideType) *layout {
 	l := &layout{meta: m, types: make([]typePlan, len(m.Types))}
 	for i, id := range identifyTypes(m) {
 		t := &l.types[i]
@@ -88,7 +97,10 @@ func newLayout(m *wire.Metadata, secrets bool) *layout {
 		if t.Name == "jdk.jfr.Timestamp" && m.Type(t.ID) == t.Type {
 			l.timestamp = t
 		}
-		l.compile(t, secrets)
+	}
+	for i := range l.types {
+		t := &l.types[i]
+		l.compile(t, secrets, widest[t.Name])
 	}
 	return l
 }
@@ -122,7 +134,7 @@ func (l *layout) need(plan **typePlan, kind wire.Kind, name string) {
 	*plan = &typePlan{Type: t, identity: shallowIdentity(t)}
 }
 
-func (l *layout) compile(t *typePlan, secrets bool) {
+func (l *layout) compile(t *typePlan, secrets bool, wide wideType) {
 	if t.Kind != wire.Struct {
 		t.setOps([]op{l.compileField(&t.Self, false)})
 		return
@@ -155,6 +167,9 @@ func (l *layout) compile(t *typePlan, secrets bool) {
 		case !inPlace:
 			ops = append(ops, op{action: skip, field: f})
 		}
+	}
+	if t.Event && inPlace && wide.Type != nil && len(wide.Fields) > len(ops) {
+		ops = l.widened(ops, wide)
 	}
 	t.fields = slices.DeleteFunc(slices.Clone(ops), func(o op) bool { return o.action == skip })
 	t.setOps(ops)
@@ -228,7 +243,7 @@ func (t *typePlan) setOps(ops []op) {
 	visits := 0
 	for _, o := range ops {
 		t.ops = appendOp(t.ops, o)
-		if slices.Contains([]action{mapKey, mapString, mapStruct, mapArray}, o.action) {
+		if slices.Contains([]action{mapKey, mapString, mapStruct, mapArray, addNullKey}, o.action) {
 			visits = len(t.ops)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/encode"
 	"github.com/jfrkit/jfrkit/internal/format/jdkrule"
+	"github.com/jfrkit/jfrkit/internal/format/jmcrule"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 )
 
@@ -27,27 +28,35 @@ func (l *layout) encodeMetadata() []byte {
 func (l *layout) class(t *typePlan) wire.Element {
 	declared := l.meta.Class(t.Type)
 	e := wire.Element{Name: "class", Attrs: slices.Clone(declared.Attrs)}
-	set(&e, "id", strconv.FormatUint(t.id, 10))
+	setID(&e, "id", t.id)
 	setFlag(&e, "simpleType", t.Simple)
 	set(&e, "name", t.Name)
 	if t.Event {
 		set(&e, "name", jdkrule.EventName(t.Name))
 	}
-	var sources []*wire.Element // by Field.Index
-	for i := range declared.Children {
-		if child := &declared.Children[i]; child.Name == "field" {
-			sources = append(sources, child)
-		}
-	}
+	sources := fieldElements(declared)
 	for i := range t.fields {
-		if o := &t.fields[i]; o.action == putStart {
+		switch o := &t.fields[i]; o.action {
+		case putStart:
 			e.Children = append(e.Children, l.startField())
-		} else {
+		case addZero, addNullKey:
+			e.Children = append(e.Children, l.addedField(o))
+		default:
 			e.Children = append(e.Children, l.field(t, o, sources[o.field.Index]))
 		}
 	}
 	e.Children = append(e.Children, l.notes(declared, t.Event)...)
 	return e
+}
+
+// fieldElements returns the fields of a class by Field.Index.
+func fieldElements(class *wire.Element) (fields []*wire.Element) {
+	for i := range class.Children {
+		if child := &class.Children[i]; child.Name == "field" {
+			fields = append(fields, child)
+		}
+	}
+	return fields
 }
 
 func (l *layout) field(owner *typePlan, o *op, source *wire.Element) wire.Element {
@@ -78,14 +87,14 @@ func (l *layout) field(owner *typePlan, o *op, source *wire.Element) wire.Elemen
 		t, pooled = l.long, false
 		e.Children = l.notes(l.inTicks(source), false)
 	}
-	set(&e, "class", strconv.FormatUint(t.id, 10))
+	setID(&e, "class", t.id)
 	setFlag(&e, "constantPool", pooled)
 	return e
 }
 
 // inTicks returns a copy of a field's element that gives ticks as its unit of time.
 func (l *layout) inTicks(field *wire.Element) *wire.Element {
-	e := &wire.Element{Children: slices.Clone(field.Children)}
+	e := &wire.Element{Name: field.Name, Children: slices.Clone(field.Children)}
 	for i := range e.Children {
 		note := &e.Children[i]
 		if t := jdkrule.ClassOf(l.meta, note); t != nil && (t.Name == "jdk.jfr.Timestamp" || t.Name == "jdk.jfr.Timespan") {
@@ -106,7 +115,7 @@ func (l *layout) startField() wire.Element {
 	return e
 }
 
-// notes returns the annotations of owner and, if asked, its settings, less those that the JDK would fail on.
+// notes returns the annotations of owner and, if asked, its settings, less those that the JDK or JMC would fail on.
 func (l *layout) notes(owner *wire.Element, settings bool) []wire.Element {
 	var notes []wire.Element
 	for i := range owner.Children {
@@ -118,11 +127,11 @@ func (l *layout) notes(owner *wire.Element, settings bool) []wire.Element {
 			continue
 		case source.Name == "setting" && settings:
 			e.Children = l.notes(source, false)
-		case source.Name != "annotation" || jdkrule.MissingMember(t, source) != "":
+		case source.Name != "annotation" || jdkrule.MissingMember(t, source) != "" || jmcrule.LacksValue(t, source, owner):
 			continue
 		}
 		e.Attrs = slices.Clone(source.Attrs)
-		set(&e, "class", strconv.FormatUint(l.types[t.Index].id, 10))
+		setID(&e, "class", l.types[t.Index].id)
 		notes = append(notes, e)
 	}
 	return notes
@@ -140,6 +149,8 @@ func set(e *wire.Element, key, value string) {
 		e.Attrs = append(e.Attrs, wire.Attr{Key: key, Value: value})
 	}
 }
+
+func setID(e *wire.Element, key string, id uint64) { set(e, key, strconv.FormatUint(id, 10)) }
 
 func unset(e *wire.Element, key string) {
 	e.Attrs = slices.DeleteFunc(e.Attrs, func(a wire.Attr) bool { return a.Key == key })

@@ -17,6 +17,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/jfrkit/jfrkit/internal/format/jmcrule"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 )
@@ -34,6 +35,7 @@ type Rewriter struct {
 	emitter    emitter
 
 	eventless []byte // the first chunk that the filter emptied, in case it empties all
+	jmcNames  jmcrule.Names
 	totals    Totals
 }
 
@@ -43,6 +45,9 @@ type Totals struct {
 	Dropped        int  // events that the filter left out
 	LostMethods    bool // some are referred to but not defined, on which jfr print fails
 	Undeclared     int  // records of undeclared types, which nothing can decode and are left out
+
+	// Renamed lists the event types that have events which JMC files under another name, since their fields differ between chunks.
+	Renamed []string
 }
 
 // New returns a Rewriter that writes to w. With a nil filter it keeps every
@@ -100,6 +105,7 @@ func (rw *Rewriter) write(s *selection) error {
 		return nil
 	}
 	rw.totals.Events += len(s.events)
+	rw.noteRenamed(s)
 	return rw.writeChunk(rw.chunk)
 }
 

@@ -132,7 +132,7 @@ func TestMergeKeepsEveryEvent(t *testing.T) {
 	}
 	merged := rewritten(t, nil, inputs...)
 	wantSame(t, eventsOf(t, view, inputs...), view.Ours(t, merged))
-	wantClean(t, merged, check.All)
+	wantClean(t, merged, check.All&^check.JMC) // which renames types that differ between releases
 
 	names := make(map[uint64]string)
 	eachChunk(t, merged, func(c *wire.Chunk) {

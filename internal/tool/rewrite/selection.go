@@ -29,6 +29,7 @@ type pool struct {
 	constants []constant // by index into Entries
 	used      []uint32   // indexes into Entries
 
+	hasEvents    bool   // some event of the type is kept
 	awkwardText  bool   // some constant or event of the type has a string that must be rewritten
 	dangling     bool   // some reference has no entry
 	danglingBits uint64 // the keys of those, ORed
@@ -103,7 +104,8 @@ func (s *selection) selectEvents(filter *chunkFilter) {
 				continue
 			}
 			s.events = append(s.events, uint32(e.Start))
-			if own := &s.pools[e.Type.Index]; len(own.plan.visits) > 0 {
+			own := &s.pools[e.Type.Index]
+			if own.hasEvents = true; len(own.plan.visits) > 0 {
 				var d digest
 				s.visit(&d, own.plan.visits, e.Body)
 				own.awkwardText = own.awkwardText || d.awkwardText
@@ -220,7 +222,9 @@ func (s *selection) visit(d *digest, ops []op, p int) int {
 				p = s.visit(d, o.element, p)
 			}
 			continue
-		case putStart:
+		case addNullKey:
+			s.pools[o.plan.Index].dangling = true
+		case putStart, addZero:
 		default:
 			p = o.field.Skip(b, p, len(b))
 		}
