@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/testing/craft"
 	"github.com/jfrkit/jfrkit/internal/testing/faulty"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/internal/tool/check"
@@ -129,6 +130,31 @@ func TestSecretsInOddPlaces(t *testing.T) {
 		`jdk.JVMInformation {"duration":"PT0S","future":"","jvmArguments":"","jvmName":"Some VM","list":"",` + times + `}`,
 		`test.Tick {"duration":"PT0S","eventThread":null,` + times + `}`,
 	}, view.Ours(t, out))
+}
+
+func TestSecretsFromTheHeap(t *testing.T) {
+	const text = ":java.lang.String"
+	c := faulty.Chunk{
+		Classes: []string{
+			"30 jdk.types.OldObject address:long description" + text + " referrer:*jdk.types.OldObject",
+			"31 jdk.types.OldObjectGcRoot description" + text + " system:*jdk.types.Symbol type:*jdk.types.Symbol",
+			"101 event jdk.OldObjectSample " + faulty.Times + " object:*jdk.types.OldObject root:*jdk.types.OldObjectGcRoot",
+			"102 event jdk.Deserialization " + faulty.Times + " filterStatus" + text + " exceptionMessage" + text,
+			"103 event jdk.VirtualThreadSubmitFailed " + faulty.Times + " exceptionMessage" + text,
+		},
+		Events: [][]byte{faulty.Event(101, 2000, 0, 1, 1), faulty.Event(102, 2000, 0, "REJECTED", "secret input"), faulty.Event(103, 2000, 0, "secret task")},
+	}.With(nil, faulty.Pool{Type: 30, Entries: [][]byte{craft.Values(1, 16, "Thread Name: secret", 2), craft.Values(2, 32, "Thread Group: secret", 0)}},
+		faulty.One(31, 1, "Thread Name: secret", 4, 4), faulty.One(faulty.Symbol, 4, "Threads"))
+	out := rewritten(t, parseFilter(t, "--secrets"), faulty.Join(c))
+	if holds(out, "secret") {
+		t.Errorf("a secret is left in %q", out)
+	}
+	events := strings.Join(view.Ours(t, out), "\n")
+	for _, want := range []string{`"filterStatus":"REJECTED"`, `"referrer":{"address":32,"description":""`, `"system":"Threads","type":"Threads"`} {
+		if !strings.Contains(events, want) {
+			t.Errorf("no %s in\n%s", want, events)
+		}
+	}
 }
 
 // TestSecretsOfRealJVMs plants a secret wherever a JVM takes configuration.
