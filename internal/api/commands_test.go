@@ -55,7 +55,7 @@ func jsonKeys(t *testing.T, bin string) (lines []string) {
 	testenv.Run(t, filepath.Join(bin, "jfrgen"), "-o", generated, "--collections", "3")
 	testenv.Run(t, filepath.Join(bin, "jfrgen"), "-o", generated+".full", "--scenario", "full-gc", "--heap", "2MiB", "--collections", "12")
 	recordings := []string{generated}
-	for _, name := range []string{"jdk25-g1-list", "jdk25-g1-steady", "jdk17-g1-mixed", "jdk25-g1-evacfail", "jdk25-g1-threads", "jdk25-zgc-steady", "cat-jdk17-jdk17", "jdk21-parallel-leak"} {
+	for _, name := range []string{"jdk25-g1-list", "jdk25-g1-steady", "jdk17-g1-mixed", "jdk25-g1-evacfail", "jdk25-g1-threads", "jdk25-zgc-steady", "cat-jdk17-jdk17", "jdk21-parallel-leak", "jdk25-g1-safepoint"} {
 		recordings = append(recordings, testenv.Recording(name+".jfr.gz"))
 	}
 	for _, recording := range append(recordings, generated+".full") {

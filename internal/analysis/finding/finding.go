@@ -25,7 +25,7 @@ const (
 type Finding struct {
 	ID       string    `json:"id"`
 	Severity Severity  `json:"severity"`
-	Summary  string    `json:"summary"`
+	Summary  string    `json:"explanation"`
 	Symptoms []Symptom `json:"symptoms"`
 	Blame
 	Advice  string `json:"advice"`
@@ -43,7 +43,7 @@ type Finding struct {
 // A Symptom is a finding that another has taken in.
 type Symptom struct {
 	ID      string `json:"id"`
-	Summary string `json:"summary"` // its first sentence
+	Summary string `json:"explanation"` // its first sentence
 }
 
 // A check looks for one kind of finding.
