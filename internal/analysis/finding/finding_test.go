@@ -15,6 +15,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/testing/readtest"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
 	"github.com/jfrkit/jfrkit/jfrreader"
+	"github.com/jfrkit/jfrkit/jfrtest"
 	"github.com/jfrkit/jfrkit/jfrwriter"
 )
 
@@ -182,6 +183,18 @@ func TestJoinedRecordingsAreJudgedApart(t *testing.T) {
 	f := r.Findings[slices.IndexFunc(r.Findings, func(f *Finding) bool { return f.Severity == Warning })]
 	if f.JVM != leaking || !strings.Contains(f.Command, " --from 20") || !strings.HasSuffix(f.Command, ` 'it'\''s.jfr'`) {
 		t.Errorf("got JVM %d and the command %s", f.JVM, f.Command)
+	}
+}
+
+// A running JVM has listed no old objects yet, whatever its settings and its collector.
+func TestLeakWithoutOldObjectsAsksForADump(t *testing.T) {
+	const on = `{"type":"jdk.ActiveSetting","values":{"id":"jdk.OldObjectSample","name":"enabled","value":"true"}}`
+	for text, want := range map[string]bool{on: true, on + `{"type":"jdk.OldObjectSample","values":{}}`: false} {
+		all, err := facts.Gather(readtest.Bytes(t, jfrtest.RecordText(t, text)), new(facts.Options))
+		testenv.Must(t, err)
+		if advice := (&jvm{Facts: all[0]}).leakSettings(true); strings.Contains(advice, "JFR.dump") != want {
+			t.Errorf("%s: got %q", text, advice)
+		}
 	}
 }
 

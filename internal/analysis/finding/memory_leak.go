@@ -98,8 +98,12 @@ func (j *jvm) heapLimit() string {
 }
 
 func (j *jvm) leakSettings(lacksSites bool) string {
-	if j.Types.WasOn("jdk.OldObjectSample") && !j.Types.HasEvents("jdk.OldObjectSample") && (j.JVM.Collector == names.Shenandoah || j.JVM.Collector == names.ZGC) {
-		return "The JVM samples no old objects with this collector, so compare two runs of jcmd PID GC.class_histogram."
+	if j.Types.WasOn("jdk.OldObjectSample") && !j.Types.HasEvents("jdk.OldObjectSample") {
+		advice := "The recording lists no old objects. To see what holds them, run jcmd PID JFR.dump path-to-gc-roots=true filename=leak.jfr and analyze that file."
+		if j.JVM.Collector == names.Shenandoah || j.JVM.Collector == names.ZGC {
+			advice += " Some JDK releases list none with this collector; then compare two runs of jcmd PID GC.class_histogram."
+		}
+		return advice
 	}
 	if lacksSites && j.Types.WithoutStacks("jdk.OldObjectSample") != nil {
 		return "To see the code and what holds them, record with " + pass.Option("jdk.OldObjectSample", "stackTrace=true,path-to-gc-roots=true")

@@ -134,6 +134,10 @@ func (v *Inventory) absence(name string) absence {
 	return neverHappened
 }
 
+// oldObjectsNote says why jdk.OldObjectSample can be switched on and have no events.
+const oldObjectsNote = "The JVM lists old objects only when it exits or at jcmd PID JFR.dump, and only those that have outlived a collection " +
+	"(with ZGC, a major one). Some JDK releases list none with ZGC or Shenandoah; then compare two runs of jcmd PID GC.class_histogram."
+
 // WhyEmpty says why the types with those modern names gave no rows, and how to record
 // them. The first type that is declared decides, unless another has events. Narrowed says what else could keep an event out.
 func (v *Inventory) WhyEmpty(narrowed string, names ...string) string {
@@ -152,6 +156,9 @@ func (v *Inventory) WhyEmpty(narrowed string, names ...string) string {
 	}
 	if reason == undeclared && v.types[pass.JRockit+"vm.info"] != nil {
 		return "No " + list + " event. JRockit has events of its own, which jfrdump summary lists, and view and top take by name."
+	}
+	if reason == neverHappened && first == "jdk.OldObjectSample" {
+		return "No " + list + " event. " + oldObjectsNote
 	}
 	switch reason {
 	case filtered:
