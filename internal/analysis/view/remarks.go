@@ -55,6 +55,11 @@ func (r *run) whyEmpty(result *group.Result) []string {
 	if r.needs != "" && !r.known.HasEvents(r.types()...) {
 		notes = append(notes, r.needs)
 	}
+	if r.seen != nil {
+		if seen := r.seen.Result(); len(seen.Rows) > 0 {
+			notes = append(notes, "jfrdump top "+r.see.Name+" also counts "+strings.Join(seen.Choice.Events, " and ")+", and has something to show.")
+		}
+	}
 	if others := result.Choice.Others; len(others) > 0 {
 		notes = append(notes, "jfrdump top has these profiles of the recording: "+strings.Join(others, ", ")+".")
 	}

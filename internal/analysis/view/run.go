@@ -73,6 +73,7 @@ type run struct {
 	all    []column       // the view's columns, and those that its traits need
 	cellOf []int          // the place of each in a row of the query; unused if it is derived
 	tables []*group.Table // of the view's own events, and then of those that serve without them
+	seen   *group.Table   // the last of those, if the view has a profile to point to
 }
 
 // The headings of the columns that traits add.
@@ -109,6 +110,10 @@ func newRun(v *View, o *Options, known *inventory.Inventory) (*run, error) {
 	if fallback.Profile = v.or; v.or != nil {
 		r.tables = append(r.tables, group.New(fallback))
 		r.tables[1].Unless = r.tables[0]
+	}
+	if v.see != nil {
+		r.seen = group.New(group.Query{Profile: v.see, Window: o.Window, Measures: []group.Measure{{Stat: group.Count}}})
+		r.seen.Unless, r.tables = r.tables[0], append(r.tables, r.seen)
 	}
 	return r, nil
 }

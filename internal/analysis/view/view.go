@@ -21,6 +21,7 @@ type View struct {
 	where string        // a condition that they must meet
 	as    *profile.Kind // they count only as they do for this profile
 	or    *profile.Kind // if there are none, the events of this profile serve
+	see   *profile.Kind // if there are none, a note points to this profile, unless it is empty too
 
 	columns []column
 	order   string // headings with commas between, each after a minus if the largest comes first

@@ -126,6 +126,19 @@ func TestEmptyViewSaysWhatToRecord(t *testing.T) {
 	}
 }
 
+func TestEmptyContentionPointsToParksOnLocks(t *testing.T) {
+	for class, want := range map[string]bool{
+		"java.util.concurrent.locks.ReentrantLock$NonfairSync":                  true,
+		"java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject": false,
+	} {
+		text := event("ThreadPark", `"duration":"30ms","parkedClass":"`+class+`"`)
+		s := sheets(t, readtest.Bytes(t, jfrtest.RecordText(t, text)), "contention-by-site", Options{})["contention-by-site"]
+		if notes := strings.Join(s.Notes, " "); strings.Contains(notes, "jfrdump top lock") != want || len(s.Rows) > 0 {
+			t.Errorf("%s: got %d rows and %q", class, len(s.Rows), notes)
+		}
+	}
+}
+
 func TestWindowSparesConfiguration(t *testing.T) {
 	var o Options
 	must(t, o.Window.From.Set("225ms"))
