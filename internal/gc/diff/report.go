@@ -194,7 +194,7 @@ func (r *Report) Notes() []string {
 		notes = append(notes, lacking+" per-worker events (jdk.GCPhaseParallel), so only pauses and their steps are compared. "+
 			"jfrdump gc says why they are missing and how to record them.")
 	}
-	return notes
+	return append(notes, explain.PacingNotes(slices.Concat(r.Base.JVMs, r.New.JVMs))...)
 }
 
 // lackingSpans begins a sentence that says which side lacks per-worker events. It is empty if there is nothing to say.

@@ -121,8 +121,8 @@ func noPauseNotes(jvms []*timeline.JVM) []string {
 	return nil
 }
 
-// pacingNotes warns of the delays that Shenandoah has no event for. JDK 26 no longer has them.
-func pacingNotes(jvms []*timeline.JVM) []string {
+// PacingNotes warns of the delays that Shenandoah has no event for. JDK 26 no longer has them.
+func PacingNotes(jvms []*timeline.JVM) []string {
 	for _, jvm := range jvms {
 		if s := setupOf(jvm); s.Collector == names.Shenandoah && s.Flags["ShenandoahPacing"] != "false" && s.jdk() < 26 {
 			return []string{"When memory runs short, Shenandoah also delays the threads that allocate. " +

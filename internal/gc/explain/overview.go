@@ -144,7 +144,7 @@ func (t *Tally) Overview(jvms []*timeline.JVM) *Overview {
 	if o.Stalls.Count > 0 && len(o.Stalls.Worst) == 0 {
 		o.Notes = []string{o.Stalls.Advice}
 	}
-	o.Notes = slices.Concat(o.Notes, t.causes.notes(o), o.stopNotes(), pacingNotes(jvms), t.gaps.notes(jvms, window))
+	o.Notes = slices.Concat(o.Notes, t.causes.notes(o), o.stopNotes(), PacingNotes(jvms), t.gaps.notes(jvms, window))
 	return o
 }
 
