@@ -31,8 +31,9 @@ func newAnalyzeCommand(in *inputs) *cobra.Command {
 		Aliases: []string{"analyse"},
 		GroupID: groupFirst,
 		Short:   "Say what is wrong with the JVM, and which code does it",
-		Long: `Look for what costs the application time or memory, and name the code, the most
-costly first. A warning costs a stated amount, or will; all else is a note.
+		Long: `Find what costs the application time or memory, and name the code that does it.
+A finding is a warning if it has a real cost, or soon will, and otherwise a note.
+The most costly come first. These are the checks:
 
   memory        memory-leak heap-too-small premature-promotion allocation-rate
                 humongous metaspace allocation-stall out-of-memory native-memory
@@ -45,12 +46,16 @@ costly first. A warning costs a stated amount, or will; all else is a note.
 --html also writes one offline page with the findings, a time axis, flame graphs and
 the pauses. It names classes and methods, but no paths, hosts, settings or messages.
 
-Findings exit 0. With --fail-if, the exit code is 1 if a condition holds, and
-otherwise 2 if its figure was not recorded. The figures are:
+The exit code is 0 whatever is found. With --fail-if, it is 1 if a condition holds,
+and otherwise 2 if a figure was not recorded. A condition can test these figures:
 
   pause.X, stop.X, stall.X   where X is p50, p90, p99, max, count, total or share
-  allocation.rate, heap.live, cpu.load, warnings`,
+  allocation.rate, heap.live, cpu.load, warnings
+
+A pause is the collector's. A stop is any time in which all threads stood still,
+pauses included. A stall is one thread's wait for memory under ZGC.`,
 		Example: `  jfrdump analyze app.jfr
+  jfrdump analyze --pid 4711 --last 5m
   jfrdump analyze --html app.html app.jfr
   jfrdump analyze --from 5m --app com.acme app.jfr
   jfrdump analyze --fail-if 'stop.p99>20ms' --fail-if 'warnings>0' app.jfr

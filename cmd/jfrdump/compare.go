@@ -31,19 +31,22 @@ type compareOptions struct {
 func newCompareCommand(in *inputs) *cobra.Command {
 	o := &compareOptions{threshold: timeline.DefaultThreshold}
 	cmd := &cobra.Command{
-		Use:     "compare {BASE NEW | --base FILE... --new FILE...}",
-		GroupID: groupPauses,
-		Short:   "Say whether pauses and stops got worse, and in which phase",
+		Use:        "compare {BASE NEW | --base FILE... --new FILE...}",
+		GroupID:    groupPauses,
+		SuggestFor: []string{"diff"},
+		Short:      "Say whether pauses and stops got worse, and in which phase",
 		Long: `Compare two versions of a program: the time stopped, the longest stops and ZGC's
-stalls, and the GC pauses by kind and by phase.
+stalls, and the GC pauses by kind and by phase. CPU time, allocation and locks are
+not judged; jfrdump top shows those for each recording.
 
 The exit code is 1 for a regression: one of those is worse beyond noise and by
 enough to matter, or long pauses such as full collections have become common.
 It is 0 otherwise: also for a trade-off, in which pauses are longer but take
 less of the time, and when the runs are too short or too noisy to tell.
 
-Identical runs differ: one run a side reliably shows a doubling, and three show 50%.
-Record several, taking turns between the sides. Each JVM in a file is one run.`,
+Identical runs differ. One run on each side reliably shows only that pauses have
+doubled; three show that they are 50% longer. Record several, taking turns between
+the sides. Each JVM in a file is one run.`,
 		Example: `  jfrdump compare before.jfr after.jfr
   jfrdump compare --base main-*.jfr --new branch-*.jfr
   jfrdump compare --html compare.html before.jfr after.jfr

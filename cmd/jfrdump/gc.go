@@ -35,10 +35,12 @@ func newGCCommand(in *inputs) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "gc FILE",
 		GroupID: groupPauses,
-		Short:   "Say why the application stopped, and how its heap is doing",
-		Long: `Sum up the GC pauses, other stops and ZGC's stalls, say why the longest were slow and
-what to look at next, and give the allocation rate, the live set and the room left.
-With --id, show one collection as swimlanes and as a table in the GC log's terms.
+		Short:   "Say why pauses and other stops were slow, and how the heap is doing",
+		Long: `Sum up the GC pauses, the other safepoints that stopped the application, and the
+stalls in which a thread waited for ZGC. Say why the longest were slow and what to look
+at next. Give the allocation rate, the live set and the room left in the heap.
+
+With --id, show one collection, such as 13 for GC(13), with a swimlane for each worker.
 With --follow, print a line for each stop and stall of a running JVM, with its diagnosis.
 
 Diagnoses:

@@ -16,7 +16,7 @@ import (
 )
 
 func addFollowFlag(flags *pflag.FlagSet, follow *bool) {
-	flags.BoolVarP(follow, "follow", "f", false, "go on as a running JVM writes, from now or --from, until it ends; FILE is its repository")
+	flags.BoolVarP(follow, "follow", "f", false, "keep reading a running JVM until it ends, from now or --from; give --pid, or its repository as FILE")
 }
 
 // repositoryOf returns the repository of the JVM with a process ID.

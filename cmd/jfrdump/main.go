@@ -39,15 +39,21 @@ func newRootCommand(in *inputs) *cobra.Command {
 	root.GroupID = ""
 	root.Long = `jfrdump reads JDK Flight Recorder files. Given only a file, it prints a summary.
 
+To record a JVM from its start, or one that is already running:
+
+  java -XX:StartFlightRecording:filename=app.jfr,settings=profile ...
+  jcmd PID JFR.start settings=profile duration=60s filename=app.jfr
+
 A FILE may be compressed (gzip, zstd, lz4), an archive (zip, tar), several
 recordings joined with cat, a directory of chunks, or - for standard input.
-On Linux, --pid reads a running JVM in its place.
+On Linux, --pid reads what a running JVM has recorded so far, in place of a FILE.
 
 Exit codes: 0 done; 1 a finding, such as a regression; 2 wrong usage or
 unreadable input; 3 damaged input, and the result is partial.`
 	root.Example = `  jfrdump analyze app.jfr                 what is wrong with this JVM?
   jfrdump analyze --pid 4711 --last 5m    and with this one, just now?
   jfrdump app.jfr                         what is in this file?
+  jfrdump top cpu app.jfr                 which code uses the CPU?
   jfrdump gc app.jfr                      why were the pauses slow?
   jfrdump compare before.jfr after.jfr    did they get worse?`
 	root.SuggestionsMinimumDistance = 2

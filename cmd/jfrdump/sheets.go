@@ -28,7 +28,7 @@ func (f *sheetFlags) add(cmd *cobra.Command, limitUsage string) {
 	flags.IntVar(&f.limit, "limit", 0, limitUsage)
 	flags.IntVar(&f.width, "width", 0, "fit text into this many `columns` (default the terminal's; in a pipe nothing is cut)")
 	flags.IntVar(&f.cellHeight, "cell-height", 0, "let a cell take this many `lines`, such as the frames of a stack trace")
-	flags.StringVar(&f.truncate, "truncate", "", "the `part` of a long text to cut: beginning or end (default mostly the end)")
+	flags.StringVar(&f.truncate, "truncate", "", "the `part` of a long text to cut: beginning or end (default the end, in most columns)")
 	flags.BoolVar(&f.asJSON, "json", false, `print {"columns":[{"name","unit"}],"rows":[[...]]} with raw numbers`)
 	flags.BoolVar(&f.asCSV, "csv", false, "print CSV with raw numbers")
 	flags.BoolVar(&f.asMarkdown, "markdown", false, "print Markdown")

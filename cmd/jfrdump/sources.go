@@ -2,7 +2,11 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +46,7 @@ func (in *inputs) expanded(cmd *cobra.Command, args []string) []string {
 // addSourceFlags gives a command that reads recordings --pid, and makes its --last work if it has that.
 // Both take effect before the command runs, as patterns do, so that it sees only paths and a window.
 func (in *inputs) addSourceFlags(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&in.pid, "pid", 0, "read the repository of the running JVM with this process `ID`, in place of FILE (Linux)")
+	cmd.Flags().IntVar(&in.pid, "pid", 0, "in place of FILE, read what the running JVM with this process `ID` has recorded (Linux)")
 	isFirst := cmd.Annotations["recording"] == "first"
 	with := func(args []string, name string) []string {
 		switch {
@@ -73,6 +77,8 @@ func (in *inputs) addSourceFlags(cmd *cobra.Command) {
 				return err
 			}
 			args = with(args, dir)
+		} else if i := slices.IndexFunc(args, looksLikePID); i >= 0 && (i == 0 || !isFirst) {
+			return fmt.Errorf("%s: no such file or directory; to read a running JVM, give --pid %[1]s", args[i])
 		}
 		_, recordings, _ := splitArgs(cmd, args)
 		if err := cli.CheckStdout(recordings, false); err != nil {
@@ -85,4 +91,13 @@ func (in *inputs) addSourceFlags(cmd *cobra.Command) {
 		}
 		return run(cmd, args)
 	}
+}
+
+// looksLikePID reports whether an argument is a number that names no file, as jcmd would take it.
+func looksLikePID(arg string) bool {
+	if _, err := strconv.ParseUint(arg, 10, 31); err != nil {
+		return false
+	}
+	_, err := os.Stat(arg)
+	return errors.Is(err, fs.ErrNotExist)
 }

@@ -17,6 +17,8 @@ func newSummaryCommand(in *inputs) *cobra.Command {
 		Use:     "summary FILE",
 		GroupID: groupContent,
 		Short:   "Count the events of each type",
+		Long: `Count the events of each type and the bytes that they take, and say when the
+recording began and how long it is. jfrdump FILE does the same.`,
 		Example: `  jfrdump summary app.jfr
   jfrdump summary --json app.jfr.gz`,
 		Args: oneFile,

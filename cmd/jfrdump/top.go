@@ -22,11 +22,11 @@ func newTopCommand(in *inputs) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "top WHAT FILE",
 		GroupID: groupContent,
-		Short:   "Rank the methods, threads or values of a profile or an event type",
+		Short:   "Rank code by CPU, allocation or waits, or any events by any field",
 		Long: `Group events, and show the count, the total and the share of each group, the
 heaviest first. Durations also get their quantiles.
 
-WHAT is an event type, patterns for several, or one of these profiles:
+WHAT is an event type, patterns such as 'Socket*,FileRead', or one of these profiles:
 
   cpu         time on a processor         live        objects still on the heap
   wall        time, running or not        exceptions  exceptions and errors
@@ -38,13 +38,13 @@ WHAT is an event type, patterns for several, or one of these profiles:
 these words. A field of the same name wins.
 
   method      the top frame of the stack trace
-  site        the first frame of the application; --app says which classes that is
+  site        the innermost frame of the application, whose classes --app chooses
   line        the line in the site
   caller      the application's frame that called the site
   class       of the object, the lock or the exception
   thread      the thread's name
   eventType   the name of the event's type`,
-		Example: `  jfrdump top alloc app.jfr                        which code allocates?
+		Example: `  jfrdump top alloc app.jfr
   jfrdump top cpu --by site,line --app com.acme app.jfr
   jfrdump top SocketRead --by host --where 'duration>20ms' app.jfr
   jfrdump top FileWrite --by path --sum bytesWritten --csv app.jfr
@@ -87,7 +87,7 @@ these words. A field of the same name wins.
 		q.Where = append(q.Where, condition)
 		return err
 	})
-	cmd.Flags().DurationVar(&q.Every, "every", 0, "also make a series with intervals of this `length`, such as 10s")
+	cmd.Flags().DurationVar(&q.Every, "every", 0, "also show the course over time, in intervals of this `length`, such as 10s")
 	cmd.Flags().Var(cli.Typed(&q.Types.Events, "patterns"), "events", "make the profile of only these event types")
 	cli.Choices(cmd, "by", group.Words...)
 	return cmd

@@ -27,8 +27,9 @@ func newViewCommand(in *inputs) *cobra.Command {
 in JDK 25's jfr view, and work on the recordings of every JDK and of profilers.
 
 ` + listViews() + `
-NAME can also be an event type, to list its events; types, to list the event types;
-or all-views or all-events. For a question that has no view, see jfrdump top.`,
+NAME can also be an event type, whose events are then listed. "types" lists the event
+types, and "all-views" and "all-events" show everything. For a question that has no
+view, see jfrdump top.`,
 		Example: `  jfrdump view hot-methods app.jfr
   jfrdump view --from 30s --to 40s --json gc-pauses app.jfr
   jfrdump view --cell-height 10 contention-by-site app.jfr

@@ -50,7 +50,7 @@ G1 or Shenandoah would. Time is virtual, so the same flags give the same bytes.
 An interrupt ends the run early and leaves a valid file.
 
 Scenarios:
-  steady                a healthy service, with every kind of pause in time
+  steady                a healthy service, which in time has every kind of pause
   serial-copy           one long linked list
   root-scan             one very deep stack
   late-start            a host whose processors are taken
@@ -63,9 +63,9 @@ Scenarios:
   slow-safepoint        a long loop that does not poll
   cpu-starved           a host that takes the workers' processors in mid-work
 
-With --input there is no collector. The events are what jfrdump print --json or
---jsonl wrote, edited or not, or lines like this one, in which times count from
-the start and absent fields are zero. jfrdump metadata lists the types.
+With --input there is no collector. The events come from the output of jfrdump
+print --json or --jsonl, which you may edit, or from JSON like the following. Times
+count from the start, and absent fields are zero. jfrdump metadata lists the types.
 
   {"type":"jdk.JavaMonitorEnter","values":{"startTime":"1.5s","duration":"20ms",
    "eventThread":"worker-1","monitorClass":"com.acme.Ledger",

@@ -30,12 +30,12 @@ func findPauses(j *jvm) *Finding {
 	d := j.GC.ByReason[reason]
 	f := &Finding{
 		Severity: warningIf(j.stopsHurt(all, heavy)), Advice: d.Worst.Advice, Command: fmt.Sprintf("gc --id %d", d.GCID),
-		Summary: fmt.Sprintf("%s took %s. The diagnosis of %s of that is %s.", display.Count(all.Count, "GC pause"), j.took(all),
-			display.Percent(float64(d.Total)/float64(all.Total)), reason),
+		Summary: fmt.Sprintf("%s took %s. Pauses with the diagnosis %s make up %s of that.", display.Count(all.Count, "GC pause"), j.took(all),
+			reason, display.Percent(float64(d.Total)/float64(all.Total))),
 		Evidence: Evidence{Pause: all.LongestAt, Diagnosed: d.LongestAt},
 		cost:     j.share(all.Total),
 	}
-	f.Summary += fmt.Sprintf(" The longest such is GC(%d). %s", d.GCID, d.Worst.Sentence)
+	f.Summary += fmt.Sprintf(" The longest of them is GC(%d). %s", d.GCID, d.Worst.Sentence)
 	const often = 5 // pauses a second; a young generation with room needs about one
 	if reason != timeline.FixedCost && d.Count >= all.Count/2 && j.perSecond(int64(all.Count)) >= often && j.GC.Forced.Total < all.Total/2 {
 		f.Advice = "More room for the young generation, by -Xms or -Xmn, makes the pauses fewer. " + f.Advice
