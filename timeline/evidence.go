@@ -10,7 +10,7 @@ import (
 )
 
 // What it costs to copy a MiB of objects, summed over the workers. It varies with the size of the
-// objects and with whether their new pages have been touched. docs/diagnosing.md has the measurements.
+// objects and with whether their new pages have been touched. docs/diagnosis-rules.md has the measurements.
 const (
 	usualCopyCost   = 4 * time.Millisecond  // most pauses take less
 	slowestCopyCost = 10 * time.Millisecond // hardly any takes more

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +17,7 @@ var codeBlock = regexp.MustCompile("(?ms)^```(console|go)\n(.*?)^```$")
 // runManual runs the console and go blocks of the README and of some pages, in order, in one directory each.
 func runManual(t *testing.T, bin string) {
 	bash := testenv.Program(t, "bash")
-	for _, page := range []string{"README.md", "docs/analyzing.md", "docs/library.md", "docs/text.md", "docs/stops.md", "docs/views.md", "docs/profiles.md"} {
+	for _, page := range []string{"README.md", "docs/analyzing.md", "docs/diagnosing.md", "docs/comparing.md", "docs/library.md", "docs/text.md", "docs/stops.md", "docs/views.md", "docs/profiles.md"} {
 		text, err := os.ReadFile(filepath.Join(testenv.Root(), page))
 		if err != nil {
 			t.Fatal(err)
@@ -61,7 +62,30 @@ func userModule(t *testing.T) string {
 	return dir
 }
 
+// aroundStatements makes a program of a block that has only statements.
+const aroundStatements = `package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/jfrkit/jfrkit/jfrreader"
+)
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func main() {
+%s}
+`
+
 func runGo(t *testing.T, dir, source string) {
+	if !strings.Contains("\n"+source, "\npackage ") {
+		source = fmt.Sprintf(aroundStatements, source)
+	}
 	verb, name := "run", "main.go"
 	if strings.Contains(source, "\nfunc Test") {
 		verb, name = "test", "main_test.go"
