@@ -42,7 +42,7 @@ func newRootCommand(in *inputs) *cobra.Command {
 To record a JVM from its start, or one that is already running:
 
   java -XX:StartFlightRecording:filename=app.jfr,settings=profile ...
-  jcmd PID JFR.start settings=profile duration=60s filename=app.jfr
+  jcmd PID JFR.start settings=profile duration=60s filename=/tmp/app.jfr
 
 A FILE may be compressed (gzip, zstd, lz4), an archive (zip, tar), several
 recordings joined with cat, a directory of chunks, or - for standard input.

@@ -44,22 +44,22 @@ var applicationViews = []*View{
 	},
 	{
 		Name: "contention-by-address", Title: "Waits for each monitor",
-		from: "JavaMonitorEnter", see: profile.Lock, traits: eachJVM, order: "-Max Duration",
+		from: "JavaMonitorEnter", traits: eachJVM | monitors, order: "-Max Duration",
 		columns: columns(key("Monitor Address", "address"), key("Class", "monitorClass"), distinct("Threads", "eventThread"), most("Max Duration", "duration")),
 	},
 	{
 		Name: "contention-by-class", Title: "Waits for monitors, by their class",
-		from: "JavaMonitorEnter", see: profile.Lock, order: "-Max.",
+		from: "JavaMonitorEnter", traits: monitors, order: "-Max.",
 		columns: columns(key("Lock Class", "monitorClass"), count("Count"), mean("Avg.", "duration"), quantile("P90", 0.9), most("Max.", "duration")),
 	},
 	{
 		Name: "contention-by-site", Title: "Waits for monitors, by stack trace",
-		from: "JavaMonitorEnter", see: profile.Lock, order: "-Max.",
+		from: "JavaMonitorEnter", traits: monitors, order: "-Max.",
 		columns: columns(key("StackTrace", "stackTrace"), count("Count"), mean("Avg.", "duration"), most("Max.", "duration")),
 	},
 	{
 		Name: "contention-by-thread", Title: "Waits for monitors, by the thread that waited",
-		from: "JavaMonitorEnter", see: profile.Lock, order: "-Max.",
+		from: "JavaMonitorEnter", traits: monitors, order: "-Max.",
 		columns: columns(key("Thread", "eventThread"), count("Count"), mean("Avg", "duration"), quantile("P90", 0.9), most("Max.", "duration")),
 	},
 	{

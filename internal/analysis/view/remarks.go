@@ -55,15 +55,18 @@ func (r *run) whyEmpty(result *group.Result) []string {
 	if r.needs != "" && !r.known.HasEvents(r.types()...) {
 		notes = append(notes, r.needs)
 	}
-	if r.seen != nil {
-		if seen := r.seen.Result(); len(seen.Rows) > 0 {
-			notes = append(notes, "jfrdump top "+r.see.Name+" also counts "+strings.Join(seen.Choice.Events, " and ")+", and has something to show.")
-		}
-	}
 	if others := result.Choice.Others; len(others) > 0 {
 		notes = append(notes, "jfrdump top has these profiles of the recording: "+strings.Join(others, ", ")+".")
 	}
 	return notes
+}
+
+// otherLocks points to the waits that a view of monitors misses.
+func (r *run) otherLocks() []string {
+	if r.parks == nil || len(r.parks.Result().Rows) == 0 {
+		return nil
+	}
+	return []string{"Threads also waited for locks that are not monitors, such as a ReentrantLock. jfrdump top lock counts both."}
 }
 
 func limitNote(rows int) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/query/filter"
 	"github.com/jfrkit/jfrkit/internal/query/group"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
+	"github.com/jfrkit/jfrkit/internal/query/profile"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
@@ -73,7 +74,7 @@ type run struct {
 	all    []column       // the view's columns, and those that its traits need
 	cellOf []int          // the place of each in a row of the query; unused if it is derived
 	tables []*group.Table // of the view's own events, and then of those that serve without them
-	seen   *group.Table   // the last of those, if the view has a profile to point to
+	parks  *group.Table   // the last of those in a view of monitors: the waits for other locks
 }
 
 // The headings of the columns that traits add.
@@ -111,9 +112,13 @@ func newRun(v *View, o *Options, known *inventory.Inventory) (*run, error) {
 		r.tables = append(r.tables, group.New(fallback))
 		r.tables[1].Unless = r.tables[0]
 	}
-	if v.see != nil {
-		r.seen = group.New(group.Query{Profile: v.see, Window: o.Window, Measures: []group.Measure{{Stat: group.Count}}})
-		r.seen.Unless, r.tables = r.tables[0], append(r.tables, r.seen)
+	if v.has(monitors) {
+		parks := group.Query{Profile: profile.Lock, Window: o.Window, Measures: []group.Measure{{Stat: group.Count}}}
+		if err := parks.Types.Events.Set("jdk.ThreadPark"); err != nil {
+			return nil, err
+		}
+		r.parks = group.New(parks)
+		r.tables = append(r.tables, r.parks)
 	}
 	return r, nil
 }

@@ -42,7 +42,7 @@ func (r *run) sheet() *table.Sheet {
 		notes = append(notes, group.RestNote)
 	}
 	s := d.shown()
-	s.Notes = slices.Concat(notes, result.Notes, r.remarks(result, len(s.Rows)))
+	s.Notes = slices.Concat(notes, result.Notes, r.remarks(result, len(s.Rows)), r.otherLocks())
 	return s
 }
 

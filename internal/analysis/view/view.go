@@ -21,7 +21,6 @@ type View struct {
 	where string        // a condition that they must meet
 	as    *profile.Kind // they count only as they do for this profile
 	or    *profile.Kind // if there are none, the events of this profile serve
-	see   *profile.Kind // if there are none, a note points to this profile, unless it is empty too
 
 	columns []column
 	order   string // headings with commas between, each after a minus if the largest comes first
@@ -42,6 +41,7 @@ const (
 	eachJVM                     // the rows of different JVMs stay apart
 	timeless                    // the events describe the whole run, so the window does not apply
 	latest                      // only the rows count that are in the JVM's latest batch of events
+	monitors                    // it misses the waits for other locks, and says so if there are any
 
 	state         = upright | eachJVM // the JVM as it last was
 	configuration = state | timeless  // and as it was all along

@@ -126,15 +126,16 @@ func TestEmptyViewSaysWhatToRecord(t *testing.T) {
 	}
 }
 
-func TestEmptyContentionPointsToParksOnLocks(t *testing.T) {
-	for class, want := range map[string]bool{
-		"java.util.concurrent.locks.ReentrantLock$NonfairSync":                  true,
-		"java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject": false,
-	} {
-		text := event("ThreadPark", `"duration":"30ms","parkedClass":"`+class+`"`)
+func TestContentionPointsToOtherLocks(t *testing.T) {
+	park := func(class string) string {
+		return event("ThreadPark", `"duration":"30ms","parkedClass":"java.util.concurrent.locks.`+class+`"`)
+	}
+	monitor := event("JavaMonitorEnter", `"duration":"30ms"`)
+	lock, idle := park("ReentrantLock$NonfairSync"), park("AbstractQueuedSynchronizer$ConditionObject")
+	for text, want := range map[string]bool{lock: true, monitor + lock: true, idle: false, monitor: false} {
 		s := sheets(t, readtest.Bytes(t, jfrtest.RecordText(t, text)), "contention-by-site", Options{})["contention-by-site"]
-		if notes := strings.Join(s.Notes, " "); strings.Contains(notes, "jfrdump top lock") != want || len(s.Rows) > 0 {
-			t.Errorf("%s: got %d rows and %q", class, len(s.Rows), notes)
+		if notes := strings.Join(s.Notes, " "); strings.Contains(notes, "jfrdump top lock") != want {
+			t.Errorf("%s: got %q", text, notes)
 		}
 	}
 }
