@@ -15,7 +15,7 @@ import (
 	"github.com/jfrkit/jfrkit/schema"
 )
 
-// Edits are what a [Copier] changes throughout a recording. A nil *Edits means nothing.
+// Edits are what a [Copier] changes throughout a recording. A nil *Edits changes nothing, nor does a nil function.
 // Neither function is called again before it has returned. They must not use the writer.
 type Edits struct {
 	// Type may change a copy of each of the recording's types, events and others alike: its name,
@@ -56,19 +56,20 @@ type chunkIdentity struct {
 	offset int64
 }
 
-// NewCopier returns a copier that writes to w.
+// NewCopier returns a copier that writes to w. It needs no closing, and edits may be nil.
 func (w *Writer) NewCopier(edits *Edits) *Copier {
 	return &Copier{w: w, edits: *cmp.Or(edits, &Edits{})}
 }
 
 // Copy commits a copy of e. The changes, which may be nil, replace the values of the fields that they name.
-// Fields for a struct replaces only those within it, so that one thread can be renamed and keep its IDs:
+// A struct that is given as [Fields] keeps its other fields, so that a thread can be renamed and keep its IDs:
 //
 //	if e.Name() == "jdk.ThreadPark" {
 //		err = c.Copy(e, jfrwriter.Fields{"stackTrace": nil, "eventThread": jfrwriter.Fields{"javaName": "anonymous"}})
 //	}
 //
-// A chunk grows to cover events that are given other times, or moves with them if all leave it.
+// If the changes move events in time, their chunk grows to cover them, or moves with them if all leave it.
+// An event that cannot be written is left out, and the copy goes on.
 func (c *Copier) Copy(e jfrreader.Event, changes Fields) error {
 	if e == (jfrreader.Event{}) {
 		return errors.New("jfrwriter: copy: the event is not from a reader")

@@ -40,9 +40,9 @@ type DeclareOptions struct {
 	// refers to it. With 0 or 1, which are not for events, the writer chooses.
 	ID int64
 
-	// Annotations has the declarations of the annotations that are used, and may have other types
-	// too, as the Types of a jfrreader.Chunk do. One that it lacks is declared with strings for members.
-	Annotations []*schema.Type
+	// AnnotationTypes declares the annotations that the type uses. Other types are ignored, so it can
+	// be all the Types of a jfrreader.Chunk. An annotation that it lacks gets strings for members.
+	AnnotationTypes []*schema.Type
 }
 
 // A DeclaredType commits events by the names of their fields, to the [Writer] that declared it.
@@ -92,8 +92,8 @@ func (w *Writer) declare(t *schema.Type, o *DeclareOptions) (*DeclaredType, erro
 	event := *t
 	event.Fields = eventFields(t.Fields, implicitDeclaredFields(), func(f schema.Field) string { return f.Name })
 	types, err := link([]*schema.Type{&event}, func(name string) *schema.Type {
-		if i := slices.IndexFunc(o.Annotations, func(t *schema.Type) bool { return t != nil && t.Name == name }); i >= 0 {
-			return o.Annotations[i]
+		if i := slices.IndexFunc(o.AnnotationTypes, func(t *schema.Type) bool { return t != nil && t.Name == name }); i >= 0 {
+			return o.AnnotationTypes[i]
 		}
 		return w.types.named(name)
 	})
@@ -119,11 +119,11 @@ var implicitDeclaredFields = sync.OnceValue(func() []schema.Field {
 	return t.Fields
 })
 
-// ID is like [EventType.ID].
+// ID returns the number by which a jdk.ActiveSetting event refers to this type, as [EventType.ID] does.
 func (t *DeclaredType) ID() int64 { return t.w.idOf(t.r) }
 
 // Commit records an event. As with [EventType.Commit], one without a startTime ends now, and one
-// whose eventThread is left out has th. It copies the values, so the caller may reuse them.
+// without an eventThread gets th. It copies the values, so the caller may reuse them.
 func (t *DeclaredType) Commit(th *Thread, values Fields) error {
 	return t.w.commitWith(th, t.r, t.r.name, func(e *encoder, p *plan) (period, error) {
 		start, body := e.beginRecord(p.ids[0])

@@ -30,7 +30,7 @@ var (
 	errTooLarge     = errors.New("the event, with all that it points to, is larger than 64 MiB")
 	errTooDeep      = fmt.Errorf("values nest more than %d deep, or refer to themselves", maxDepth)
 	errNestsTooDeep = errors.New("values nest too deep, or refer to themselves")
-	errTooManyTypes = errors.New("the types would take more than the 32 MiB that a chunk has for them")
+	errTooManyTypes = errors.New("the types would take more than the 31 MiB that a chunk has for them")
 )
 
 // An extent is the size of a constant when all that it refers to is written out. It stops just past the limits.

@@ -195,7 +195,7 @@ func TestTypesStayWithinTheMetadataLimit(t *testing.T) {
 			label := schema.Annotation{Name: "jdk.jfr.Label", Values: map[string][]string{"value": {strings.Repeat(fmt.Sprint(i), 7<<20)}}}
 			events, err := w.Declare(&schema.Type{Name: fmt.Sprint("test.Wordy", i), Super: "jdk.jfr.Event", Annotations: schema.Annotations{label}}, nil)
 			if err != nil {
-				wantError(t, err, "more than the 32 MiB")
+				wantError(t, err, "more than the 31 MiB")
 				continue
 			}
 			must(t, events.Commit(nil, nil))

@@ -29,8 +29,9 @@ type Thread struct {
 }
 
 // NewThread returns a buffer whose events have id as their default EventThread.
+// The writer holds on to it until either is closed.
+//
 // A type that has a StartTime field but no EventThread records no thread.
-// The writer holds on to it until one of them is closed.
 func (w *Writer) NewThread(id schema.Thread) *Thread {
 	th := w.newBuffer()
 	th.mu.Lock()

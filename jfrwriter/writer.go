@@ -22,10 +22,11 @@ const defaultChunkBytes = 8 << 20
 // Options configure a [Writer]. A nil *Options means the defaults.
 type Options struct {
 	// ChunkBytes is the size at which a chunk is written and the next begun:
-	// 8 MiB by default, and at most 512 MiB. A chunk exceeds it by its metadata
-	// and by what the threads have buffered, but is split once that comes to 64 MiB.
-	// A writer holds two chunks in memory.
-	// If it is not set, a [Copier] keeps the chunks of the original whole.
+	// 8 MiB by default, and at most 512 MiB. A writer holds two chunks in memory.
+	//
+	// A chunk also takes its metadata, and what the threads have buffered. Past
+	// 64 MiB of that it is split into chunks that overlap in time.
+	// If ChunkBytes is 0, a [Copier] keeps the chunks of the original whole.
 	ChunkBytes int
 
 	// FlushEvery, if positive, makes the writer flush at that interval,
@@ -38,8 +39,9 @@ type Options struct {
 	// and FlushEvery is measured in the times of the events.
 	Start time.Time
 
-	// Zone is the time zone in which tools show the recording's times, taken as it is at the start.
-	// By default it is UTC, so that the bytes do not depend on the machine, or that of a copied recording.
+	// Zone is the time zone in which tools show the recording's times. Its offset
+	// at the start holds throughout. If it is nil, a [Copier] keeps the zone of the
+	// original, and other recordings are in UTC, whatever the machine's zone.
 	Zone *time.Location
 
 	// AllowNonPortable accepts shapes that are valid JFR but break one of the
@@ -215,7 +217,7 @@ func (w *Writer) Size() int64 {
 // that spans a suspend includes it. If the wall clock is set back, it stays ahead.
 func (w *Writer) Begin() Ticks { return Ticks(w.clock.now()) }
 
-// Flush writes every event committed so far, as one finished chunk, and calls
+// Flush ends the open chunk, writes every event committed so far, and calls
 // the destination's Flush and Sync methods if it has them. What has been
 // written is then a complete recording, whatever becomes of the process.
 //

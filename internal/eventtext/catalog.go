@@ -140,7 +140,7 @@ func (c *catalog) declare(t *eventType) (_ *jfrwriter.DeclaredType, err error) {
 		}
 	}
 	if t.declared == nil {
-		t.declared, err = c.w.Declare(t.described, &jfrwriter.DeclareOptions{ID: t.id, Annotations: c.current.types})
+		t.declared, err = c.w.Declare(t.described, &jfrwriter.DeclareOptions{ID: t.id, AnnotationTypes: c.current.types})
 	}
 	return t.declared, err
 }
