@@ -12,29 +12,39 @@ import (
 )
 
 // Duration formats d with three significant digits: "840 ns", "24.0 ms", "1.50 s".
-func Duration(d time.Duration) string {
-	switch size := d.Abs(); {
-	case size < time.Microsecond:
-		return strconv.FormatInt(int64(d), 10) + " ns"
-	case size < 999500*time.Nanosecond:
-		return threeDigits(float64(d)/1e3) + " µs"
-	case size < 999500*time.Microsecond:
-		return threeDigits(float64(d)/1e6) + " ms"
-	case size < 100*time.Second:
-		return threeDigits(d.Seconds()) + " s"
+func Duration(d time.Duration) string { return string(AppendDuration(make([]byte, 0, 32), d)) }
+
+// AppendDuration appends what [Duration] returns.
+func AppendDuration(dst []byte, d time.Duration) []byte {
+	size := d.Abs()
+	if size >= 100*time.Second {
+		return append(dst, d.Round(time.Second).String()...)
 	}
-	return d.Round(time.Second).String()
+	if d < 0 {
+		dst = append(dst, '-')
+	}
+	switch {
+	case size < time.Microsecond:
+		return append(strconv.AppendInt(dst, int64(size), 10), " ns"...)
+	case size < 999500*time.Nanosecond:
+		return append(appendThreeDigits(dst, uint(size)), " µs"...)
+	case size < 999500*time.Microsecond:
+		return append(appendThreeDigits(dst, uint(size/1e3)), " ms"...)
+	}
+	return append(appendThreeDigits(dst, uint(size/1e6)), " s"...)
 }
 
-func threeDigits(x float64) string {
-	decimals := 0
-	switch size := max(x, -x); {
-	case size < 9.995:
-		decimals = 2
-	case size < 99.95:
-		decimals = 1
+// appendThreeDigits appends a number below 999.5, which is given in thousandths.
+func appendThreeDigits(dst []byte, thousandths uint) []byte {
+	digit := func(n uint) byte { return '0' + byte(n%10) }
+	if n := (thousandths + 5) / 10; n < 1000 {
+		return append(dst, digit(n/100), '.', digit(n/10), digit(n))
 	}
-	return strconv.FormatFloat(x, 'f', decimals, 64)
+	if n := (thousandths + 50) / 100; n < 1000 {
+		return append(dst, digit(n/100), digit(n/10), '.', digit(n))
+	}
+	n := (thousandths + 500) / 1000
+	return append(dst, digit(n/100), digit(n/10), digit(n))
 }
 
 // SignedDuration is like [Duration], for a difference: "+24.0 ms".

@@ -88,35 +88,41 @@ func appendJavaFloat(dst []byte, x float64, kind wire.Kind) []byte {
 // A timeFormatter writes instants in a chunk's zone. It keeps the text of the latest minute.
 type timeFormatter struct {
 	zone       *time.Location
+	layout     string // of a minute
 	suffix     string
 	minute     int64 // its first second since the epoch
 	minuteText []byte
 }
 
-func newTimeFormatter(offset int) timeFormatter {
-	zone, layout := time.FixedZone("", offset), "Z07:00"
+func newTimeFormatter(offset int, minuteLayout, beforeZone string) timeFormatter {
+	zone, zoneLayout := time.FixedZone("", offset), "Z07:00"
 	if offset%60 != 0 {
-		layout = "Z07:00:00"
+		zoneLayout = "Z07:00:00"
 	}
-	return timeFormatter{zone: zone, suffix: time.Unix(0, 0).In(zone).Format(layout)}
+	return timeFormatter{zone: zone, layout: minuteLayout, suffix: beforeZone + time.Unix(0, 0).In(zone).Format(zoneLayout)}
+}
+
+// split returns the text of the minute that t lies in, and its second.
+func (f *timeFormatter) split(t time.Time) (minute []byte, second int64) {
+	second = t.Unix() - f.minute
+	if second < 0 || second > 59 || f.minuteText == nil {
+		t = t.In(f.zone)
+		second = int64(t.Second())
+		f.minute = t.Unix() - second
+		f.minuteText = t.AppendFormat(f.minuteText[:0], f.layout)
+	}
+	return f.minuteText, second
 }
 
 func (f *timeFormatter) appendISO(dst []byte, t time.Time, notAvailable bool) []byte {
 	if notAvailable {
 		return append(dst, "-999999999-01-01T00:00+18:00"...)
 	}
-	second := t.Unix() - f.minute
-	if second < 0 || second > 59 || f.minuteText == nil {
-		t = t.In(f.zone)
-		f.minuteText = f.minuteText[:0]
-		if t.Year() > 9999 {
-			f.minuteText = append(f.minuteText, '+')
-		}
-		second = int64(t.Second())
-		f.minute = t.Unix() - second
-		f.minuteText = t.AppendFormat(f.minuteText, "2006-01-02T15:04")
+	minute, second := f.split(t)
+	if len(minute) > len(f.layout) && minute[0] != '-' {
+		dst = append(dst, '+') // a year past 9999
 	}
-	dst = append(dst, f.minuteText...)
+	dst = append(dst, minute...)
 	nanos := t.Nanosecond()
 	if second > 0 || nanos > 0 {
 		dst = append(dst, ':', '0'+byte(second/10), '0'+byte(second%10))

@@ -49,7 +49,7 @@ func newJSONPrinter(o *Options) *jsonPrinter {
 func (p *jsonPrinter) begin(c *wire.Chunk) {
 	p.Reader = value.NewReader(c)
 	p.clock = c.Clock.Rounding()
-	p.times = newTimeFormatter(c.Meta.ZoneOffset)
+	p.times = newTimeFormatter(c.Meta.ZoneOffset, "2006-01-02T15:04", "")
 	p.constants.reset()
 	if p.meta != c.Meta {
 		p.meta, p.events, p.layouts = c.Meta, make([]*layout, len(c.Meta.Types)), make(map[layoutKey]*layout)

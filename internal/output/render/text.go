@@ -1,11 +1,12 @@
 package render
 
 import (
+	"math"
 	"strconv"
-	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
@@ -14,30 +15,108 @@ type textPrinter struct {
 	walk
 	stackDepth int
 	exact      bool
-	zone       *time.Location
-	methods    constantCache
+
+	times      timeFormatter
+	meta       *wire.Metadata
+	events     []*textLayout // by type index
+	layouts    map[layoutKey]*textLayout
+	constants  constantCache
+	quantities [1 << quantityBits]quantity
+}
+
+// A textLayout is a [layout] that also knows the unit of each field.
+type textLayout struct {
+	layout
+	units []table.Unit
 }
 
 func (p *textPrinter) begin(c *wire.Chunk) {
 	p.Reader = value.NewReader(c)
-	p.zone = time.FixedZone("", c.Meta.ZoneOffset)
-	p.methods.reset()
+	p.times = newTimeFormatter(c.Meta.ZoneOffset, "2006-01-02 15:04", " ")
+	p.constants.reset()
+	if p.meta != c.Meta {
+		p.meta, p.events, p.layouts = c.Meta, make([]*textLayout, len(c.Meta.Types)), make(map[layoutKey]*textLayout)
+	}
 }
 
 func (p *textPrinter) appendEvent(dst []byte, e wire.Event) ([]byte, error) {
+	l := p.events[e.Type.Index]
+	if l == nil {
+		l = p.newLayout(e.Type, 0, display.Printable(e.Type.Name)+" ")
+		l.after += "\n\n"
+		p.events[e.Type.Index] = l
+	}
 	p.start(dst, e)
-	dst = append(append(dst, display.Printable(e.Type.Name)...), ' ')
-	dst = p.appendStruct(dst, e.Value(), 0)
-	return append(dst, "\n\n"...), p.Expansion.Err()
+	return p.appendFields(dst, l, e.Type, e.Body, 0), p.Expansion.Err()
+}
+
+func (p *textPrinter) newLayout(t *wire.Type, depth int, prefix string) *textLayout {
+	l := new(textLayout)
+	prefix += "{\n"
+	for i := range t.Fields {
+		f := &t.Fields[i]
+		l.before = append(l.before, string(appendIndent([]byte(prefix), depth+1))+display.Printable(f.Name)+" = ")
+		l.units = append(l.units, p.UnitOf(f))
+		prefix = "\n"
+	}
+	l.after = string(appendIndent([]byte(prefix), depth)) + "}"
+	return l
 }
 
 func (p *textPrinter) appendStruct(dst []byte, v wire.Value, depth int) []byte {
-	dst = append(dst, "{\n"...)
-	for f, member := range p.Fields(v) {
-		dst = append(append(appendIndent(dst, depth+1), display.Printable(f.Name)...), " = "...)
-		dst = append(p.appendValue(dst, member, depth+1), '\n')
+	key := layoutKey{v.Field.Type, depth}
+	l := p.layouts[key]
+	if l == nil {
+		l = p.newLayout(key.t, depth, "")
+		p.layouts[key] = l
 	}
-	return append(appendIndent(dst, depth), '}')
+	return p.appendFields(dst, l, key.t, v.Pos, depth)
+}
+
+// appendFields steps through the bytes itself, so that the commonest kinds of field are decoded only once.
+func (p *textPrinter) appendFields(dst []byte, l *textLayout, t *wire.Type, pos, depth int) []byte {
+	b := p.Data
+	for i, before := range l.before {
+		f := &t.Fields[i]
+		dst = append(dst, before...)
+		switch kind := f.Type.Kind; {
+		case f.Array:
+		case f.Pooled:
+			dst, pos = p.appendConstant(dst, f, pos, depth+1)
+			continue
+		case kind.IsInteger():
+			if n, end := f.Integer(b, pos); n != math.MinInt32 && n != wire.NotAvailable {
+				dst, pos = p.appendInteger(dst, f, n, l.units[i]), end
+				continue
+			}
+		case kind == wire.String:
+			if n := wire.ShortStringLen(b, pos); n > 0 && isPlain(b[pos+2:pos+n]) {
+				dst, pos = append(append(append(dst, '"'), b[pos+2:pos+n]...), '"'), pos+n
+				continue
+			}
+		}
+		dst, pos = p.appendValue(dst, p.Resolve(f, pos), depth+1), f.Skip(b, pos, len(b))
+	}
+	return append(dst, l.after...)
+}
+
+// appendConstant appends the pooled field f at pos, and returns the position after it.
+func (p *textPrinter) appendConstant(dst []byte, f *wire.Field, pos, depth int) ([]byte, int) {
+	key, end := wire.Varint(p.Data, pos)
+	id := constantID{f.Inner, key, depth}
+	if text, ok := p.constants.get(id); ok {
+		if p.within(dst) {
+			dst = append(dst, text...)
+		}
+		return dst, end
+	}
+	start, cycles := len(dst), p.Cycles
+	dst = p.appendValue(dst, p.Resolve(f, pos), depth)
+	// Where a cycle was cut, the text depends on the way that led here.
+	if cycles == p.Cycles && p.Expansion.Err() == nil {
+		p.constants.put(id, dst[start:])
+	}
+	return dst, end
 }
 
 func (p *textPrinter) appendValue(dst []byte, v wire.Value, depth int) []byte {
@@ -121,12 +200,12 @@ func (p *textPrinter) appendMethod(dst []byte, v wire.Value) []byte {
 	if v.Field == nil {
 		return append(dst, notAvailable...)
 	}
-	id := constantID{field: v.Field, key: uint64(v.Pos)}
-	if text, ok := p.methods.get(id); ok {
+	id := constantID{field: v.Field, key: uint64(v.Pos), depth: -1} // no key has that depth
+	if text, ok := p.constants.get(id); ok {
 		return append(dst, text...)
 	}
 	start := len(dst)
 	dst = append(dst, display.Printable(p.Method(v).String())...)
-	p.methods.put(id, dst[start:])
+	p.constants.put(id, dst[start:])
 	return dst
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
@@ -24,7 +25,7 @@ func (p *textPrinter) appendScalar(dst []byte, v wire.Value) []byte {
 	case wire.Float, wire.Double:
 		return p.appendFloat(dst, v.Field, p.Float(v))
 	}
-	return p.appendInteger(dst, v.Field, p.Int(v))
+	return p.appendInteger(dst, v.Field, p.Int(v), p.UnitOf(v.Field))
 }
 
 func (p *textPrinter) appendFloat(dst []byte, f *wire.Field, x float64) []byte {
@@ -40,22 +41,20 @@ func (p *textPrinter) appendFloat(dst []byte, f *wire.Field, x float64) []byte {
 	return appendJavaFloat(dst, x, f.Type.Kind)
 }
 
-func (p *textPrinter) appendInteger(dst []byte, f *wire.Field, n int64) []byte {
+func (p *textPrinter) appendInteger(dst []byte, f *wire.Field, n int64, unit table.Unit) []byte {
 	switch {
 	case f.Time == wire.Timestamp:
-		layout := "2006-01-02 15:04:05.000000 Z07:00"
-		if p.exact {
-			layout = "2006-01-02 15:04:05.000000000 Z07:00"
-		}
-		return p.Clock.Time(n, f.Unit).In(p.zone).AppendFormat(dst, layout)
+		return p.appendTime(dst, p.Clock.Time(n, f.Unit))
 	case f.Time == wire.Timespan && n == wire.Forever:
 		return append(dst, "Forever"...)
 	case f.Time == wire.Timespan && p.exact:
 		return appendExactTimespan(dst, &p.Clock, n, f.Unit)
 	case f.Time == wire.Timespan:
-		return append(dst, display.Duration(p.Clock.Duration(n, f.Unit))...)
+		return display.AppendDuration(dst, p.Clock.Duration(n, f.Unit))
+	case unit == "":
+		return appendDigits(dst, f, n)
 	}
-	unit, x := p.UnitOf(f), float64(n)
+	x := float64(n)
 	if f.Unsigned {
 		x = float64(uint64(n))
 	}
@@ -65,10 +64,34 @@ func (p *textPrinter) appendInteger(dst []byte, f *wire.Field, n int64) []byte {
 	if p.exact {
 		return appendExactInteger(dst, f, n, unit)
 	}
-	if text, ok := tabular.Quantity(x, unit); ok {
-		return append(dst, text...)
+	recent := &p.quantities[uint64(n)*0x9e3779b97f4a7c15>>(64-quantityBits)]
+	if recent.x != x || recent.unit != unit {
+		text, ok := tabular.Quantity(x, unit)
+		if !ok {
+			return appendDigits(dst, f, n)
+		}
+		*recent = quantity{x, unit, text}
 	}
-	return appendDigits(dst, f, n)
+	return append(dst, recent.text...)
+}
+
+// A quantity is a number with its text. Sizes recur, and are slow to format.
+type quantity struct {
+	x    float64
+	unit table.Unit
+	text string
+}
+
+const quantityBits = 12
+
+// appendTime writes 2026-01-31 12:00:00.000000 Z.
+func (p *textPrinter) appendTime(dst []byte, t time.Time) []byte {
+	minute, second := p.times.split(t)
+	dst = append(append(dst, minute...), ':', '0'+byte(second/10), '0'+byte(second%10))
+	if dst = appendFraction(dst, uint32(t.Nanosecond())); !p.exact {
+		dst = dst[:len(dst)-3]
+	}
+	return append(dst, p.times.suffix...)
 }
 
 func appendDigits(dst []byte, f *wire.Field, n int64) []byte {
