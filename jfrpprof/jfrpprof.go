@@ -5,14 +5,15 @@
 //
 // Each sample has two values: the number of events or samples, and their weight in nanoseconds, bytes or exceptions.
 // Its labels are "event", "thread", "state" and "class", as far as they are recorded.
+// Past 20,000 names of threads or classes, or a million distinct samples, further ones are labelled "(other)".
 //
 // Of the public packages, only this one depends on github.com/google/pprof.
 package jfrpprof
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"time"
 
@@ -84,16 +85,20 @@ func Convert(r *jfrreader.Reader, o *Options) (*pprof.Profile, error) {
 	case len(p.Samples) == 0:
 		return nil, fmt.Errorf("jfrpprof: %w", ErrNoSamples)
 	}
-	out := convert.Convert(p)
-	out.Comments = p.Notes()
-	for _, s := range out.Sample {
-		s.Label = maps.Clone(s.Label) // the caller may change one sample's
+	var encoded bytes.Buffer
+	if err := convert.Encode(&encoded, p); err != nil {
+		return nil, fmt.Errorf("jfrpprof: %w", err)
 	}
+	out, err := pprof.ParseUncompressed(encoded.Bytes())
+	if err != nil {
+		return nil, fmt.Errorf("jfrpprof: %w", err)
+	}
+	out.Comments = p.Notes()
 	return out, nil
 }
 
 func (o *Options) internal() (options profile.Options, err error) {
-	options = profile.Options{IdleParks: o.IdleParks, StackDepth: math.MaxInt}
+	options = profile.Options{IdleParks: o.IdleParks, StackDepth: math.MaxInt, Labels: true}
 	if o.StackDepth > 0 {
 		options.StackDepth = o.StackDepth
 	}

@@ -22,7 +22,7 @@ func (x *exporter) pprof() error {
 	if cli.IsTerminal(x.output) {
 		return errors.New("a profile is binary; name a file with -o, or pipe it")
 	}
-	return x.writeProfile(profile.Options{IdleParks: true}, cli.WriteFile, pprof.Write)
+	return x.writeProfile(profile.Options{IdleParks: true, Labels: true}, cli.WriteFile, pprof.Write)
 }
 
 func (x *exporter) collapsed() error {
@@ -74,6 +74,7 @@ func (x *exporter) writeProfile(o profile.Options, create func(string, []string,
 	if err := x.complete(&o); err != nil {
 		return err
 	}
+	cli.CollectSooner(25)
 	b := profile.NewBuilder(o)
 	var p *profile.Profile
 	var known inventory.Inventory

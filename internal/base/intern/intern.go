@@ -21,11 +21,8 @@ func (t *Table[T]) Add(v T) (n uint32, isNew bool) {
 	return n, true
 }
 
-// AddBytes is [Table.Add] for a string given as bytes, which it copies only if they are new.
-func AddBytes(t *Table[string], b []byte) uint32 {
-	n, ok := t.numbers[string(b)]
-	if !ok {
-		n, _ = t.Add(string(b))
-	}
-	return n
+// Has reports whether v is in the table.
+func (t *Table[T]) Has(v T) bool {
+	_, ok := t.numbers[v]
+	return ok
 }

@@ -16,14 +16,24 @@ func TestTable(t *testing.T) {
 			t.Errorf("Add(%q) = %d, %t; want %d, %t", step.value, number, isNew, step.number, step.isNew)
 		}
 	}
-
-	buffer := []byte("b")
-	first := AddBytes(&table, buffer)
-	buffer[0] = 'a' // the table must have made a copy
-	if second := AddBytes(&table, buffer); first != 2 || second != 0 {
-		t.Errorf("AddBytes gave %d and %d, want 2 and 0", first, second)
+	if !table.Has("a") || table.Has("b") {
+		t.Errorf("Has is wrong about a table of %q", table.Values)
 	}
-	if want := []string{"a", "", "b"}; !slices.Equal(table.Values, want) {
+}
+
+func TestStrings(t *testing.T) {
+	var table Strings[string]
+	buffer := []byte("b")
+	got := []uint32{table.Add(buffer)}
+	buffer[0] = 'a' // the table must have made a copy
+	got = append(got, table.Add(buffer), table.Add([]byte("b")))
+	for _, sameHash := range []string{"x", "y", "x", "y"} {
+		got = append(got, table.add([]byte(sameHash), 7))
+	}
+	if want := []uint32{0, 1, 0, 2, 3, 2, 3}; !slices.Equal(got, want) {
+		t.Errorf("the numbers are %d, want %d", got, want)
+	}
+	if want := []string{"b", "a", "x", "y"}; !slices.Equal(table.Values, want) {
 		t.Errorf("Values = %q, want %q", table.Values, want)
 	}
 }

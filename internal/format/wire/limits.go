@@ -52,6 +52,11 @@ func (x *Expansion) Spend(n int) bool {
 	return x.err == nil
 }
 
+// SpendValues is [Expansion.Spend] for n values without content.
+func (x *Expansion) SpendValues(n int) bool {
+	return x.Spend((min(n, Overrun/valueCost) - 1) * valueCost)
+}
+
 // Enter accounts for a level of nesting, and reports whether to go on. If so, call Leave after it.
 func (x *Expansion) Enter() bool {
 	if x.depth >= maxConstantNesting && x.err == nil {

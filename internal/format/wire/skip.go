@@ -1,5 +1,7 @@
 package wire
 
+import "math/bits"
+
 // A step skips a run of fields: some varints, then at most one other field.
 type step struct {
 	varints int
@@ -98,6 +100,36 @@ func (f *Field) SeekAll(b []byte, structs, room []int) []int {
 
 // SkipElements returns the position after n elements, at b[p:], of the array f.
 func (f *Field) SkipElements(b []byte, p, n int) int { return f.skipElements(b, p, len(b), n, 0) }
+
+// AppendEnds appends the position after each of n elements, at b[p:], of the array f.
+// It is quickest for short elements that are all varints, such as frames.
+func (f *Field) AppendEnds(ends []int, b []byte, p, n int) []int {
+	varints := f.Inner.Type.varints
+	if f.Inner.Pooled {
+		varints = 1
+	}
+	for n > 0 {
+		start := p
+		if varints > 0 && p+2*blockBytes <= len(b) {
+			stops := uint64(blockStops((*block)(b[p:]))) | uint64(blockStops((*block)(b[p+blockBytes:])))<<blockBytes
+			if !hasLongest(stops) {
+				for whole := min(bits.OnesCount64(stops)/varints, n); whole > 0; whole-- {
+					for range varints - 1 {
+						stops &= stops - 1
+					}
+					p = start + bits.TrailingZeros64(stops) + 1
+					stops &= stops - 1
+					ends, n = append(ends, p), n-1
+				}
+			}
+		}
+		if p == start {
+			p = f.SkipElements(b, p, 1)
+			ends, n = append(ends, p), n-1
+		}
+	}
+	return ends
+}
 
 func (f *Field) skip(b []byte, p, end, depth int) int {
 	switch kind := f.Type.Kind; {

@@ -44,6 +44,8 @@ func FuzzVarints(f *testing.F) {
 		f.Add(b)
 	}
 	f.Fuzz(func(t *testing.T, b []byte) {
+		const width, count = 3, 40
+		ends := (&Field{Inner: &Field{Type: &Type{Kind: Struct, varints: width}}}).AppendEnds(nil, b, 0, min(count, len(b)/width/MaxVarintLen))
 		p := 0
 		for n := 1; p != Overrun && n < 300; n++ {
 			got, gotNext := Varint(b, p)
@@ -54,6 +56,9 @@ func FuzzVarints(f *testing.F) {
 			if want, p = plainVarint(b, p); got != want || gotNext != p || small != want || smallNext != p ||
 				values[1] != want || column[1] != p {
 				t.Fatalf("varint %d is %d up to %d, want %d up to %d", n, got, gotNext, want, p)
+			}
+			if n%width == 0 && n/width <= len(ends) && ends[n/width-1] != p {
+				t.Fatalf("element %d ends at %d, want %d", n/width, ends[n/width-1], p)
 			}
 			if skipped := SkipVarints(b, 0, n); skipped != p {
 				t.Fatalf("%d varints end at %d, want %d", n, skipped, p)

@@ -80,7 +80,7 @@ const mostPending = 1 << 16
 
 // Add sorts the events by their stack traces, so that each trace is read once, however often the graph is rebuilt meanwhile.
 func (s *sink) Add(r *value.Reader, events iter.Seq[profile.Event]) error {
-	traces := newTraces(r, s.Options)
+	traces := newTraces(r, s.Options, s.graph)
 	var batch []pending
 	for e := range events {
 		fields := traces.fieldsOf(e.Type)

@@ -21,20 +21,26 @@ type traces struct {
 	depth   int
 	fields  []*fields      // by the index of a type
 	numbers map[int]uint32 // of frames, by the position of their method
+	frames  *value.FrameNumbers
 	path    []uint32
 }
 
 type fields struct{ trace, class, thrown value.Path }
 
-func newTraces(r *value.Reader, o *Options) *traces {
-	return &traces{
+func newTraces(r *value.Reader, o *Options, g *Graph) *traces {
+	t := &traces{
 		Reader: r, sites: value.NewSites(r, o.App), depth: min(o.StackDepth, deepest),
 		fields: make([]*fields, len(r.Meta.Types)), numbers: make(map[int]uint32),
 	}
+	t.frames = value.NewFrameNumbers(r, func(f value.Frame) uint32 { return t.frame(g, f.Method) })
+	return t
 }
 
 // forgetNumbers is for when the graph has been rebuilt.
-func (t *traces) forgetNumbers() { clear(t.numbers) }
+func (t *traces) forgetNumbers() {
+	clear(t.numbers)
+	t.frames.Forget()
+}
 
 func (t *traces) fieldsOf(event *wire.Type) *fields {
 	if t.fields[event.Index] == nil {
@@ -50,10 +56,7 @@ func (t *traces) stackOf(e wire.Event) value.Stack {
 // node returns the innermost node of an event's stack trace.
 func (t *traces) node(g *Graph, e wire.Event) (node uint32) {
 	stack := t.stackOf(e)
-	t.path = t.path[:0]
-	for frame := range t.Frames(stack, t.depth) {
-		t.path = append(t.path, t.frame(g, frame.Method))
-	}
+	t.path = t.frames.Append(t.path[:0], stack, t.depth)
 	if name := stack.Placeholder(t.depth); name != "" {
 		t.path = append(t.path, g.frame(Frame{Name: name}))
 	}

@@ -23,6 +23,9 @@ type Consumer struct {
 	// Zero is for a consumer that does its work in the Merge.
 	Width int
 
+	// InTurn has Read run for one chunk after another, in file order, while the chunk before is merged.
+	InTurn bool
+
 	// History asks for the fields of [History]. They take a look at the constants
 	// and some events, which a consumer that only counts or copies can spare.
 	// Of a running JVM it also brings the start of a chunk that is otherwise [wire.Piece.Skipped], where the JVM describes itself.
@@ -47,19 +50,28 @@ func InOrder(use func(*Chunk) error) Consumer {
 func Run(recording Source, consumers ...Consumer) error {
 	var width int
 	var past *chronicle
+	var ordered bool
 	for _, consumer := range consumers {
-		width = max(width, consumer.Width)
-		if consumer.History {
+		width, ordered = max(width, consumer.Width), ordered || consumer.InTurn
+		if consumer.History || ordered {
 			past = new(chronicle)
 		}
 	}
-	return recording.feeder().Feed(min(width, runtime.GOMAXPROCS(0)), func(w *wire.Chunk, inTurn func(func())) (Merge, error) {
+	return recording.feeder().Feed(min(width, runtime.GOMAXPROCS(0)), func(w *wire.Chunk, inTurn func(func())) (merge Merge, err error) {
 		c := &Chunk{Chunk: w}
-		if past != nil {
-			own := readStatement(w)
-			inTurn(func() { c.History = past.add(own) })
+		if past == nil {
+			return c.read(consumers)
 		}
-		return c.read(consumers)
+		own := readStatement(w)
+		inTurn(func() {
+			if c.History = past.add(own); ordered {
+				merge, err = c.read(consumers)
+			}
+		})
+		if !ordered {
+			return c.read(consumers)
+		}
+		return merge, err
 	})
 }
 

@@ -27,7 +27,8 @@ type Choice struct {
 	Caveats    []string // sentences on what the events miss
 
 	remarks
-	keptIdle bool
+	keptIdle     bool
+	pooledLabels bool
 }
 
 // remarks are what weighing some events has brought up.
@@ -70,6 +71,9 @@ func (c *Choice) Notes() (notes []string) {
 		notes = append(notes, "Includes "+parks+" waiting for work or a condition rather than a lock.")
 	} else if c.idleParks > 0 {
 		notes = append(notes, "Left out "+parks+" waiting for work or a condition rather than a lock.")
+	}
+	if c.pooledLabels {
+		notes = append(notes, "There are too many threads or classes to label them all, so some samples have "+otherLabel+" in place of a name. The stacks and totals are whole.")
 	}
 	if c.ByCount {
 		notes = append(notes, "Each sample stands for an unknown amount of memory, so go by their number. Any sizes are those of the sampled objects alone.")

@@ -21,6 +21,7 @@ type Options struct {
 	Window     filter.Window
 	IdleParks  bool // count every park for [Lock], not only those that wait for a lock
 	StackDepth int  // for a [Builder], the most frames to keep of a stack trace
+	Labels     bool // for a [Builder], keep apart the samples of different threads, classes and states
 }
 
 // A Sink sums events, given a reader for their chunk.

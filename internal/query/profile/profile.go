@@ -6,7 +6,6 @@
 package profile
 
 import (
-	"encoding/binary"
 	"iter"
 
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
@@ -19,8 +18,11 @@ type Profile struct {
 	Samples []Sample // in an order that depends only on the input
 	Total   Weight
 
-	Locations []Location // some may be in no sample
+	// Some of these may be in no sample.
+	Stacks    []Stack
+	Locations []Location // the first is not used
 	Functions []Function
+	Labels    []string // the first is empty
 }
 
 // GoesByCount reports whether the samples' counts are what to show, rather than their amounts.
@@ -28,16 +30,16 @@ func (p *Profile) GoesByCount() bool { return p.ByCount || p.Total.Amount == 0 }
 
 // A Sample is all the events with one stack and one set of labels.
 type Sample struct {
-	Stack Stack
+	Stack uint32 // an index in [Profile.Stacks]
 	Labels
 	Weight
 }
 
-// Labels tell apart the samples of one stack. Any may be empty.
+// Labels tell apart the samples of one stack. Each is an index in [Profile.Labels].
 type Labels struct {
-	Event, Thread string
-	Class         string // of the object that was allocated, waited for or thrown
-	State         string // of the thread
+	Event, Thread uint32
+	Class         uint32 // of the object that was allocated, waited for or thrown
+	State         uint32 // of the thread
 }
 
 // A Weight is a number of samples, and the time, the bytes or the exceptions that they stand for.
@@ -54,12 +56,15 @@ type Stack string
 // Locations returns the indexes in [Profile.Locations], innermost first. There is at least one.
 func (s Stack) Locations() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for rest := []byte(s); len(rest) > 0; {
-			n, size := binary.Uvarint(rest)
-			if !yield(int(n)) {
-				return
+		var n, shift uint
+		for _, b := range []byte(s) {
+			n, shift = n|uint(b&0x7f)<<(shift&31), shift+7
+			if b < 0x80 {
+				if !yield(int(n)) {
+					return
+				}
+				n, shift = 0, 0
 			}
-			rest = rest[size:]
 		}
 	}
 }

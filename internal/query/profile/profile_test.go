@@ -17,6 +17,7 @@ var must = testenv.Must
 
 func build(t *testing.T, o Options, recording pass.Source) *Profile {
 	t.Helper()
+	o.Labels = true
 	b := NewBuilder(o)
 	must(t, pass.Run(recording, b.Consumer()))
 	return b.Profile()

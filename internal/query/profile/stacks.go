@@ -10,76 +10,33 @@ import (
 	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
-// A sampleKey has the numbers of a stack and of its labels.
-type sampleKey struct{ stack, event, thread, class, state uint32 }
-
-func compareKeys(a, b sampleKey) int {
-	return slices.Compare([]uint32{a.stack, a.event, a.thread, a.class, a.state}, []uint32{b.stack, b.event, b.thread, b.class, b.state})
-}
-
-// mostNameBytes bounds the names in a profile, as many methods can share one long string.
-const mostNameBytes = 256 << 20
-
-// stacks holds each distinct stack, function and label once, across chunks and recordings.
-type stacks struct {
-	depth     int
-	stacks    intern.Table[string] // each a Stack
-	locations intern.Table[Location]
-	functions intern.Table[Function]
-	labels    intern.Table[string]
-	nameBytes int
-
-	// By position in the current chunk.
-	stackAt, functionAt map[int]uint32
-
-	scratch []byte
-}
-
-func (s *stacks) beginChunk() {
-	s.stackAt, s.functionAt = make(map[int]uint32), make(map[int]uint32)
-}
-
-// err reports whether the profile has outgrown its limit.
-func (s *stacks) err() error {
-	if s.nameBytes > mostNameBytes {
-		return fmt.Errorf("%w: the profile's names take more than %d MiB", wire.ErrLimit, mostNameBytes>>20)
+// namesError refuses names past a limit, as many methods or threads can share one long string.
+func namesError(bytes int) error {
+	const most = 256 << 20
+	if bytes > most {
+		return fmt.Errorf("%w: the profile's names take more than %d MiB", wire.ErrLimit, most>>20)
 	}
 	return nil
 }
 
-func (s *stacks) sample(key sampleKey, w Weight) Sample {
-	text := s.labels.Values
-	return Sample{Stack(s.stacks.Values[key.stack]), Labels{text[key.event], text[key.thread], text[key.class], text[key.state]}, w}
+// stacks holds each distinct stack and function once, across chunks and recordings.
+type stacks struct {
+	depth     int
+	stacks    intern.Strings[Stack]
+	locations intern.Table[Location]
+	functions intern.Table[Function]
+	nameBytes int
 }
 
-func (s *stacks) label(text string) uint32 {
-	n, isNew := s.labels.Add(text)
-	if isNew {
-		s.nameBytes += len(text)
-	}
-	return n
+func newStacks(depth int) stacks {
+	s := stacks{depth: depth}
+	s.locations.Add(Location{Line: -1}) // in pprof no location has the number 0
+	return s
 }
 
-func (s *stacks) stack(c *value.Reader, v wire.Value) uint32 {
-	if n, ok := s.stackAt[v.Pos]; ok {
-		return n
-	}
-	s.scratch = s.scratch[:0]
-	stack := c.Stack(v)
-	for frame := range c.Frames(stack, s.depth) {
-		s.push(s.method(c, frame.Method), frame.Line)
-	}
-	if name := stack.Placeholder(s.depth); name != "" {
-		s.push(s.placeholder(name), 0)
-	}
-	n := intern.AddBytes(&s.stacks, s.scratch)
-	s.stackAt[v.Pos] = n
-	return n
-}
-
-func (s *stacks) push(function uint32, line int64) {
+func (s *stacks) location(function uint32, line int64) uint32 {
 	n, _ := s.locations.Add(Location{function, max(int32(line), 0)})
-	s.scratch = binary.AppendUvarint(s.scratch, uint64(n))
+	return n
 }
 
 func (s *stacks) placeholder(name string) uint32 {
@@ -87,21 +44,61 @@ func (s *stacks) placeholder(name string) uint32 {
 	return n
 }
 
-func (s *stacks) method(c *value.Reader, v wire.Value) uint32 {
-	if n, ok := s.functionAt[v.Pos]; ok {
-		return n
+// A stackReader adds the stack traces of one chunk to the stacks.
+type stackReader struct {
+	*stacks
+	r       *value.Reader
+	frames  *value.FrameNumbers
+	methods value.ConstantNumbers
+
+	path   []uint32
+	packed []byte
+}
+
+func (s *stacks) reader(r *value.Reader) *stackReader {
+	c := &stackReader{stacks: s, r: r}
+	c.frames = value.NewFrameNumbers(r, func(f value.Frame) uint32 { return s.location(c.methods.Get(f.Method, c.method), f.Line) })
+	return c
+}
+
+func (c *stackReader) stack(v wire.Value) uint32 {
+	stack := c.r.Stack(v)
+	c.path = c.frames.Append(c.path[:0], stack, c.depth)
+	if name := stack.Placeholder(c.depth); name != "" {
+		c.path = append(c.path, c.location(c.placeholder(name), 0))
 	}
-	m := c.Method(v)
+	c.packed = pack(c.packed, c.path)
+	return c.stacks.stacks.Add(c.packed)
+}
+
+// pack returns the locations as a [Stack], in the memory of buf if they fit.
+func pack(buf []byte, locations []uint32) []byte {
+	size := binary.MaxVarintLen32 * len(locations)
+	buf, n := slices.Grow(buf[:0], size)[:size], 0
+	for _, l := range locations {
+		if l >= 1<<14 {
+			n += binary.PutUvarint(buf[n:], uint64(l))
+			continue
+		}
+		// One byte or two is a branch that no processor can predict.
+		more := (l>>7 + 0x7f) >> 7
+		binary.LittleEndian.PutUint16(buf[n:], uint16(l&0x7f|more<<7|l>>7<<8))
+		n += 1 + int(more)
+	}
+	return buf[:n]
+}
+
+func (c *stackReader) method(v wire.Value) uint32 {
+	m := c.r.Method(v)
 	if m.Name == "" {
-		return s.placeholder("(unknown)")
+		return c.placeholder("(unknown)")
 	}
 	f := Function{m.String(), m}
 	size := len(f.Name) + len(m.Class) + len(m.Name) + len(m.Descriptor)
-	c.Expansion.Spend(size)
-	n, isNew := s.functions.Add(f)
+	c.r.Expansion.Spend(size)
+	n, isNew := c.functions.Add(f)
 	if isNew {
-		s.nameBytes += size
+		c.nameBytes += size
 	}
-	s.functionAt[v.Pos] = n
 	return n
 }

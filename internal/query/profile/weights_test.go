@@ -33,16 +33,17 @@ func inChunks(t *testing.T, texts ...string) []byte {
 }
 
 // totalsBy sums a profile by one of its labels.
-func totalsBy(p *Profile, label func(Labels) string) map[string]Weight {
+func totalsBy(p *Profile, label func(Labels) uint32) map[string]Weight {
 	totals := make(map[string]Weight)
 	for _, s := range p.Samples {
-		totals[label(s.Labels)] = totals[label(s.Labels)].Plus(s.Weight)
+		name := p.Labels[label(s.Labels)]
+		totals[name] = totals[name].Plus(s.Weight)
 	}
 	return totals
 }
 
-func byThread(l Labels) string { return l.Thread }
-func byClass(l Labels) string  { return l.Class }
+func byThread(l Labels) uint32 { return l.Thread }
+func byClass(l Labels) uint32  { return l.Class }
 
 func TestFirstAllocationSamples(t *testing.T) {
 	sample := func(at, thread string, weight int) string {

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/jfrkit/jfrkit/internal/base/display"
-	"github.com/jfrkit/jfrkit/internal/base/intern"
 	"github.com/jfrkit/jfrkit/internal/base/saturate"
 	"github.com/jfrkit/jfrkit/internal/query/javaname"
 	"github.com/jfrkit/jfrkit/internal/query/profile"
@@ -20,17 +19,20 @@ import (
 // Write writes a line for each stack: its frames from the outermost, with semicolons between,
 // then a space and its weight. Stacks that differ only in lines, parameters or labels are one.
 func Write(w io.Writer, p *profile.Profile) error {
-	var names intern.Table[string]
-	nameOf := make([]uint32, len(p.Functions))
+	frames := make([]string, len(p.Functions))
 	for i, f := range p.Functions {
-		nameOf[i], _ = names.Add(frameName(f))
+		frames[i] = frameName(f)
+	}
+	names, nameOf := slices.Compact(slices.Sorted(slices.Values(frames))), make([]int, len(frames))
+	for i, name := range frames {
+		nameOf[i], _ = slices.BinarySearch(names, name)
 	}
 	// A stack is held as the numbers of its names, which take a small part of the room of its line.
 	weights := make(map[profile.Stack]int64)
 	var locations []int
 	var key []byte
 	for _, s := range p.Samples {
-		locations, key = slices.AppendSeq(locations[:0], s.Stack.Locations()), key[:0]
+		locations, key = slices.AppendSeq(locations[:0], p.Stacks[s.Stack].Locations()), key[:0]
 		for _, location := range slices.Backward(locations) {
 			key = binary.AppendUvarint(key, uint64(nameOf[p.Locations[location].Function]))
 		}
@@ -46,7 +48,7 @@ func Write(w io.Writer, p *profile.Profile) error {
 	for _, stack := range slices.Sorted(maps.Keys(weights)) {
 		line = line[:0]
 		for name := range stack.Locations() {
-			line = append(append(line, names.Values[name]...), ';')
+			line = append(append(line, names[name]...), ';')
 		}
 		line[len(line)-1] = ' '
 		if _, err := out.Write(append(strconv.AppendInt(line, weights[stack], 10), '\n')); err != nil {

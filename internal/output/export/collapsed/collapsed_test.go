@@ -20,7 +20,7 @@ func TestWrite(t *testing.T) {
 		 {"type":"jdk.FileWrite","values":{"duration":"6ns","eventThread":"b","stackTrace":["a.Disk.load(long):12","a.Api.handle:4"]}}
 		 {"type":"jdk.FileRead","values":{"duration":"7ns","stackTrace":{"truncated":true,"frames":["a.Disk.load:9"]}}}
 		 {"type":"jdk.FileRead","values":{"duration":"8ns"}}
-		 {"type":"jdk.FileRead","values":{"stackTrace":["a.Cache.get:1"]}}`: "a.Api.handle;a.Disk.load 11\n(truncated);a.Disk.load 7\n(no stack trace) 8\n",
+		 {"type":"jdk.FileRead","values":{"stackTrace":["a.Cache.get:1"]}}`: "(no stack trace) 8\n(truncated);a.Disk.load 7\na.Api.handle;a.Disk.load 11\n",
 
 		// The sizes of sampled objects say little, so these go by their number.
 		`{"type":"jdk.OldObjectSample","values":{"objectSize":900,"stackTrace":["a.Cache.put:1"]}}`: "a.Cache.put 1\n",

@@ -1,13 +1,19 @@
 // Package pprof writes a profile in the format of go tool pprof.
+//
+// It encodes one sample at a time. The model in github.com/google/pprof takes 16 bytes for
+// each frame of each sample before a byte is written, which is most of a gigabyte for a large recording.
 package pprof
 
 import (
+	"bufio"
 	"cmp"
+	"encoding/binary"
 	"io"
-	"slices"
 
-	pprof "github.com/google/pprof/profile"
+	"github.com/klauspost/compress/gzip"
+	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/jfrkit/jfrkit/internal/base/intern"
 	"github.com/jfrkit/jfrkit/internal/query/profile"
 )
 
@@ -24,89 +30,127 @@ var valueNames = map[*profile.Kind]struct{ count, amount string }{
 	profile.IO:         {"operations", "delay"},
 }
 
+// The numbers of the fields in pprof's profile.proto, by message.
+const (
+	profileSampleType, profileSample, profileMapping, profileLocation = 1, 2, 3, 4
+	profileFunction, profileString, profileTime, profileDuration      = 5, 6, 9, 10
+	profilePeriodType, profilePeriod, profileDefaultType              = 11, 12, 14
+
+	valueType, valueUnit                         = 1, 2
+	sampleLocations, sampleValues, sampleLabel   = 1, 2, 3
+	labelKey, labelText                          = 1, 2
+	mappingID, mappingFunctions, mappingLines    = 1, 7, 9
+	locationID, locationMapping, locationLine    = 1, 2, 4
+	lineFunction, lineNumber                     = 1, 2
+	functionID, functionName, functionSystemName = 1, 2, 3
+)
+
 // Write writes p, compressed with gzip. With no samples the result is valid but empty.
-func Write(w io.Writer, p *profile.Profile) error { return Convert(p).Write(w) }
-
-// Convert returns p in pprof's own model. Samples with the same labels share one map of them.
-func Convert(p *profile.Profile) *pprof.Profile {
-	names := valueNames[p.Kind]
-	amount := &pprof.ValueType{Type: names.amount, Unit: cmp.Or(string(p.Kind.Unit), "count")}
-	out := &pprof.Profile{
-		SampleType:        []*pprof.ValueType{{Type: names.count, Unit: "count"}, amount},
-		DefaultSampleType: names.amount,
-		PeriodType:        amount,
-		TimeNanos:         p.Start,
-		DurationNanos:     int64(p.Duration),
-		// This tells pprof that there is no binary to look for.
-		Mapping: []*pprof.Mapping{{ID: 1, HasFunctions: true, HasLineNumbers: true}},
+func Write(w io.Writer, p *profile.Profile) error {
+	z, err := gzip.NewWriterLevel(w, gzip.BestSpeed)
+	if err != nil {
+		return err
 	}
+	if err := Encode(z, p); err != nil {
+		return err
+	}
+	return z.Close()
+}
+
+// Encode writes p without compression.
+func Encode(w io.Writer, p *profile.Profile) error {
+	e := encoder{p: p, out: bufio.NewWriterSize(w, 64<<10)}
+	e.text("")
+	for _, label := range p.Labels {
+		e.text(label) // which keeps its number
+	}
+	e.header()
+	e.samples()
+	e.code()
+	for _, s := range e.strings.Values {
+		e.write(profileString, []byte(s))
+	}
+	return e.out.Flush()
+}
+
+type encoder struct {
+	p       *profile.Profile
+	out     *bufio.Writer // which keeps the first error
+	strings intern.Table[string]
+}
+
+func (e *encoder) header() {
+	p, names := e.p, valueNames[e.p.Kind]
+	amount := message{}.number(valueType, e.text(names.amount)).number(valueUnit, e.text(cmp.Or(string(p.Kind.Unit), "count")))
+	e.write(profileSampleType, message{}.number(valueType, e.text(names.count)).number(valueUnit, e.text("count")))
+	e.write(profileSampleType, amount)
+	e.write(profilePeriodType, amount)
+	// This tells pprof that there is no binary to look for.
+	e.write(profileMapping, message{}.number(mappingID, 1).number(mappingFunctions, 1).number(mappingLines, 1))
+
+	shown, period := names.amount, int64(0)
 	if p.GoesByCount() {
-		out.DefaultSampleType = names.count
+		shown = names.count
 	} else if p.Kind == profile.CPU || p.Kind == profile.Wall {
-		out.Period = p.Total.Amount / p.Total.Count
+		period = p.Total.Amount / p.Total.Count
 	}
-	c := converter{
-		from: p, to: out,
-		functions: make([]*pprof.Function, len(p.Functions)),
-		locations: make([]*pprof.Location, len(p.Locations)),
-		labelSets: make(map[profile.Labels]map[string][]string),
-	}
-	var frames []*pprof.Location
-	for _, s := range p.Samples {
-		frames = frames[:0]
-		for n := range s.Stack.Locations() {
-			frames = append(frames, c.location(n))
-		}
-		out.Sample = append(out.Sample, &pprof.Sample{Location: slices.Clone(frames), Value: []int64{s.Count, s.Amount}, Label: c.labels(s.Labels)})
-	}
-	return out
+	_, _ = e.out.Write(message{}.number(profileTime, p.Start).number(profileDuration, int64(p.Duration)).
+		number(profilePeriod, period).number(profileDefaultType, e.text(shown)))
 }
 
-// A converter adds each location and function to the output when a sample first uses it.
-type converter struct {
-	from *profile.Profile
-	to   *pprof.Profile
-
-	functions []*pprof.Function
-	locations []*pprof.Location
-	labelSets map[profile.Labels]map[string][]string // shared by the samples that differ only in their stack
-}
-
-func (c *converter) location(n int) *pprof.Location {
-	if c.locations[n] == nil {
-		l := c.from.Locations[n]
-		c.locations[n] = &pprof.Location{
-			ID: uint64(len(c.to.Location) + 1), Mapping: c.to.Mapping[0],
-			Line: []pprof.Line{{Function: c.function(l.Function), Line: int64(l.Line)}},
-		}
-		c.to.Location = append(c.to.Location, c.locations[n])
-	}
-	return c.locations[n]
-}
-
-func (c *converter) function(n uint32) *pprof.Function {
-	if c.functions[n] == nil {
-		f := c.from.Functions[n]
-		c.functions[n] = &pprof.Function{ID: uint64(len(c.to.Function) + 1), Name: f.Name}
-		if m := f.Method; m.Name != "" {
-			// A second name keeps pprof from taking the first for C++ and cutting off its parameters.
-			c.functions[n].SystemName = m.Class + "." + m.Name + ":" + m.Descriptor
-		}
-		c.to.Function = append(c.to.Function, c.functions[n])
-	}
-	return c.functions[n]
-}
-
-func (c *converter) labels(l profile.Labels) map[string][]string {
-	set := c.labelSets[l]
-	if set == nil {
-		set = make(map[string][]string)
-		for name, text := range map[string]string{"event": l.Event, "thread": l.Thread, "class": l.Class, "state": l.State} {
-			if text != "" {
-				set[name] = []string{text}
+func (e *encoder) samples() {
+	keys := [...]int64{e.text("class"), e.text("event"), e.text("state"), e.text("thread")}
+	var sample, part message
+	for _, s := range e.p.Samples {
+		part = append(part[:0], e.p.Stacks[s.Stack]...) // which is packed as pprof packs it
+		sample = sample[:0].bytes(sampleLocations, part)
+		part = binary.AppendUvarint(binary.AppendUvarint(part[:0], uint64(s.Count)), uint64(s.Amount))
+		sample = sample.bytes(sampleValues, part)
+		for i, label := range [...]uint32{s.Class, s.Event, s.State, s.Thread} {
+			if label != 0 {
+				part = part[:0].number(labelKey, keys[i]).number(labelText, int64(label))
+				sample = sample.bytes(sampleLabel, part)
 			}
 		}
-		c.labelSets[l] = set
+		e.write(profileSample, sample)
 	}
-	return set
+}
+
+// code writes the locations and their functions.
+func (e *encoder) code() {
+	for id := 1; id < len(e.p.Locations); id++ {
+		l := e.p.Locations[id]
+		line := message{}.number(lineFunction, int64(l.Function)+1).number(lineNumber, int64(l.Line))
+		e.write(profileLocation, message{}.number(locationID, int64(id)).number(locationMapping, 1).bytes(locationLine, line))
+	}
+	for i, f := range e.p.Functions {
+		function := message{}.number(functionID, int64(i)+1).number(functionName, e.text(f.Name))
+		if m := f.Method; m.Name != "" {
+			// A second name keeps pprof from taking the first for C++ and cutting off its parameters.
+			function = function.number(functionSystemName, e.text(m.Class+"."+m.Name+":"+m.Descriptor))
+		}
+		e.write(profileFunction, function)
+	}
+}
+
+// text returns the index of s in the table of strings.
+func (e *encoder) text(s string) int64 {
+	n, _ := e.strings.Add(s)
+	return int64(n)
+}
+
+// write writes a field of the profile itself.
+func (e *encoder) write(field protowire.Number, content []byte) {
+	_, _ = e.out.Write(message(e.out.AvailableBuffer()).bytes(field, content))
+}
+
+// A message is the encoded fields of a protocol buffer.
+type message []byte
+
+func (m message) number(field protowire.Number, v int64) message {
+	return protowire.AppendVarint(protowire.AppendTag(m, field, protowire.VarintType), uint64(v))
+}
+
+func (m message) bytes(field protowire.Number, content []byte) message {
+	return protowire.AppendBytes(protowire.AppendTag(m, field, protowire.BytesType), content)
 }

@@ -24,7 +24,7 @@ var must = testenv.Must
 // build writes the default profile of the inputs, and reads it back with pprof's parser.
 func build(t *testing.T, inputs ...*jfrreader.Reader) *pprof.Profile {
 	t.Helper()
-	b := profile.NewBuilder(profile.Options{StackDepth: math.MaxInt})
+	b := profile.NewBuilder(profile.Options{StackDepth: math.MaxInt, Labels: true})
 	for _, r := range inputs {
 		must(t, pass.Run(r, b.Consumer()))
 	}
