@@ -89,6 +89,7 @@ type decoder struct {
 	ops       map[opKey]*op
 	constants []*constants
 
+	fields   recentFields
 	texts    []poolTexts
 	interned *wire.Memo[string] // inline strings, which outlast the chunk
 	scratch  []byte

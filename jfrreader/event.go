@@ -44,7 +44,38 @@ func (e Event) Duration() time.Duration {
 func (e Event) Value() Value { return Value{e.c, &e.typ.Self, e.body} }
 
 // Field is short for e.Value().Field(name).
-func (e Event) Field(name string) Value { return e.Value().Field(name) }
+func (e Event) Field(name string) Value {
+	if e.typ.Kind != wire.Struct {
+		return e.Value().Field(name)
+	}
+	b, f := e.c.wire().Data, e.c.decoder.fields.find(e.typ, name)
+	if f == nil {
+		return Value{}
+	}
+	return Value{e.c, f, f.Seek(b, e.body)}
+}
+
+// recentFields remembers the fields that a loop asks for by name, event after event.
+type recentFields [16]struct {
+	owner *wire.Type
+	name  string
+	field *wire.Field
+}
+
+func (r *recentFields) find(t *wire.Type, name string) *wire.Field {
+	recent := &r[placeOf(name)%uint(len(r))]
+	if recent.owner != t || !identical(recent.name, name) {
+		recent.owner, recent.name, recent.field = t, name, t.Field(name)
+	}
+	return recent.field
+}
+
+func placeOf(name string) uint {
+	if name == "" {
+		return 0
+	}
+	return uint(len(name))*5 + uint(name[0]) + uint(name[len(name)-1])
+}
 
 // Decode stores the event's fields in the struct that dst points to, whatever
 // event type its tag names. The package documentation has the rules.

@@ -39,3 +39,8 @@ func storeInteger(dst address, size uintptr, v int64) {
 		*(*int8)(dst) = int8(v)
 	}
 }
+
+// identical reports whether two strings are the same memory, as two uses of one literal are. That takes no call.
+func identical(a, b string) bool {
+	return len(a) == len(b) && unsafe.StringData(a) == unsafe.StringData(b)
+}

@@ -57,6 +57,9 @@ func (v Value) resolve() (*wire.Chunk, wire.Value, Kind) {
 	return w, r, kindOf(r.Field)
 }
 
+// isInline reports whether v is one value that is stored in place, and so needs no resolving.
+func (v Value) isInline() bool { return v.c != nil && !v.field.Array && !v.field.Pooled }
+
 // kindOf returns the kind of a resolved field.
 func kindOf(f *wire.Field) Kind {
 	switch {
@@ -121,6 +124,10 @@ func (v Value) Bool() bool {
 // Int returns an integer or the UTF-16 unit of a char. For a time or a duration
 // it returns the number as recorded, in the field's own unit.
 func (v Value) Int() int64 {
+	if v.isInline() && v.field.Type.Kind.IsInteger() {
+		n, _ := v.field.Integer(v.c.wire().Data, v.pos)
+		return n
+	}
 	switch w, r, kind := v.resolve(); kind {
 	case KindInt, KindUint, KindChar, KindTime, KindDuration:
 		n, _ := r.Field.Integer(w.Data, r.Pos)
@@ -165,6 +172,12 @@ func (v Value) Duration() time.Duration {
 // String returns a string as valid UTF-8, which is the caller's to keep; and "" if v is
 // missing or null. Unlike the other accessors it also formats any other kind, as [fmt.Sprint] would.
 func (v Value) String() string {
+	if v.isInline() && v.field.Type.Kind == wire.String {
+		b := v.c.wire().Data
+		if n := wire.ShortStringLen(b, v.pos); n > 0 {
+			return v.c.decoder.inlineTexts().Get(b, v.pos, n)
+		}
+	}
 	switch _, r, kind := v.resolve(); kind {
 	case KindString:
 		return v.c.decoder.text(r)

@@ -71,8 +71,20 @@ func (f *Field) Skip(b []byte, p, end int) int { return f.skip(b, p, end, 0) }
 
 // Seek returns the position of f within the struct at b[p:].
 func (f *Field) Seek(b []byte, p int) int {
-	if f.varintsBefore >= 0 {
-		return SkipVarints(b, p, f.varintsBefore)
+	n := f.varintsBefore
+	if n > 0 && p+blockBytes <= len(b) {
+		// Unlike the loop in SkipVarints, this has no branch that depends on the varints' lengths.
+		all := blockStops((*block)(b[p:]))
+		stops := all
+		for i := min(n, blockBytes+1); i > 1; i-- {
+			stops &= stops - 1
+		}
+		if passed := stops ^ (stops - 1); stops != 0 && !hasLongest(uint64(all)|^uint64(passed)) {
+			return p + bits.TrailingZeros32(stops) + 1
+		}
+	}
+	if n >= 0 {
+		return SkipVarints(b, p, n)
 	}
 	for i := range f.Index {
 		p = f.Owner.Fields[i].skip(b, p, len(b), 0)

@@ -60,6 +60,9 @@ func FuzzVarints(f *testing.F) {
 			if n%width == 0 && n/width <= len(ends) && ends[n/width-1] != p {
 				t.Fatalf("element %d ends at %d, want %d", n/width, ends[n/width-1], p)
 			}
+			if sought := (&Field{varintsBefore: n}).Seek(b, 0); sought != p {
+				t.Fatalf("the field after %d varints is at %d, want %d", n, sought, p)
+			}
 			if skipped := SkipVarints(b, 0, n); skipped != p {
 				t.Fatalf("%d varints end at %d, want %d", n, skipped, p)
 			}

@@ -4,6 +4,7 @@
 // Usage:
 //
 //	bench read phases|stacks FILE    do the job of java/JdkRead.java
+//	bench read fields FILE           do the phases job through Event.Field
 //	bench peer FILE                  do the stacks job with jfr-parser
 //	bench write N FILE               do the job of java/JdkWrite.java
 //	bench copy FILE OUT              copy every event through the library
@@ -17,7 +18,7 @@ import (
 	"strconv"
 )
 
-var errUsage = errors.New("usage: bench read phases|stacks FILE | peer FILE | write N FILE | copy FILE OUT | table DIR")
+var errUsage = errors.New("usage: bench read phases|fields|stacks FILE | peer FILE | write N FILE | copy FILE OUT | table DIR")
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {

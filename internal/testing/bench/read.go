@@ -11,7 +11,7 @@ type tally struct{ events, checksum int64 }
 
 type job func(jfrreader.Source) (tally, error)
 
-var jobs = map[string]job{"phases": sumPhases, "stacks": sumStacks}
+var jobs = map[string]job{"phases": sumPhases, "fields": sumFields, "stacks": sumStacks}
 
 func read(name string, do job) (total tally, err error) {
 	r, err := jfrreader.Open(name, nil)
@@ -72,4 +72,16 @@ func javaLength(s string) (units int64) {
 		units += int64(utf16.RuneLen(r))
 	}
 	return units
+}
+
+// sumFields is sumPhases without a struct.
+func sumFields(c jfrreader.Source) (t tally, err error) {
+	for e, err := range c.Events("jdk.GCPhaseParallel") {
+		if err != nil {
+			return t, err
+		}
+		t.events++
+		t.checksum += e.Field("gcId").Int() + e.Field("gcWorkerId").Int() + int64(len(e.Field("name").String()))
+	}
+	return t, nil
 }
