@@ -41,6 +41,9 @@ func newAssembler(v Visitor) *assembler {
 
 // add takes the next chunk of the file, and the part that was read from it. It returns the error of a visit.
 func (a *assembler) add(c *pass.Chunk, p *part) error {
+	if p.overflows {
+		return tooMany(mostInChunk, "collections or pauses are in one chunk")
+	}
 	p.endRun()
 	s := a.streamOf(p, cmp.Or(c.Origin, p.time.Start))
 	s.extend(p)
@@ -77,6 +80,9 @@ func (a *assembler) add(c *pass.Chunk, p *part) error {
 			earlier.absorb(d)
 		} else {
 			a.pending[id] = d
+		}
+		if err := a.pending[id].checkSize(); err != nil {
+			return err
 		}
 	}
 	p.drafts, p.last, p.runOf = nil, nil, nil // so that each draft is freed once it is built
@@ -233,8 +239,10 @@ func (a *assembler) release(drafts []*draft) error {
 	a.limit = a.weight + heldEvents // many small chunks must not each sort all that is pending
 	for i, d := range drafts {
 		drafts[i] = nil
-		c := a.builder.collection(a.current.jvm, d)
-		if c == nil {
+		c, err := a.builder.collection(a.current.jvm, d)
+		if err != nil {
+			return err
+		} else if c == nil {
 			continue
 		}
 		if c.Cause == names.SystemGC {

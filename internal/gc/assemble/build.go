@@ -24,15 +24,18 @@ type builder struct {
 }
 
 // collection builds d. It returns nil if d has no sign of a pause or of having run.
-func (b *builder) collection(jvm *timeline.JVM, d *draft) *timeline.Collection {
+func (b *builder) collection(jvm *timeline.JVM, d *draft) (*timeline.Collection, error) {
 	spans := b.gather(d)
 	slices.SortStableFunc(d.steps, func(a, b step) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.depth, b.depth))
 	})
 	frames, exclusive := b.frames(d, spans, jvm.Collector)
+	if len(frames) > mostSteps {
+		return nil, d.tooManyPauses()
+	}
 	if !d.finished {
 		if len(frames) == 0 {
-			return nil
+			return nil, nil
 		}
 		d.time = frames[0].union(frames[len(frames)-1].interval)
 	}
@@ -43,7 +46,7 @@ func (b *builder) collection(jvm *timeline.JVM, d *draft) *timeline.Collection {
 		SoftReferences: d.references[0], WeakReferences: d.references[1], FinalReferences: d.references[2], PhantomReferences: d.references[3],
 	}
 	if len(frames) == 0 {
-		return c
+		return c, nil
 	}
 	c.Pauses = make([]timeline.Pause, len(frames))
 	b.distribute(d, spans, frames, exclusive, c.Pauses)
@@ -60,7 +63,7 @@ func (b *builder) collection(jvm *timeline.JVM, d *draft) *timeline.Collection {
 	}
 	d.assignCPUTimes(frames, c)
 	b.assignSurvivors(d, jvm, &c.Pauses[0])
-	return c
+	return c, nil
 }
 
 // newSpans returns an empty list with room for n spans, which need not be zeroed.

@@ -78,7 +78,7 @@ func (b *builder) inferFrames(d *draft, spans []span, known []frame) []frame {
 
 	const longestGap = int64(time.Millisecond)
 	frames := known
-	for len(orphans) > 0 {
+	for len(orphans) > 0 && len(frames) <= mostSteps {
 		burst := orphans[0]
 		before := framesUpTo(known, burst.Start)
 		for len(orphans) > 0 && orphans[0].Start <= burst.End+longestGap && framesUpTo(known, orphans[0].Start) == before {

@@ -30,8 +30,12 @@ type part struct {
 	source *source
 	drafts map[uint32]*draft
 	last   *draft
-	block  []span // the unfinished run, with room after it
+	block  *block
+	run    []span // which is unfinished, with the rest of the block as its capacity
 	runOf  *draft // whose run that is
+
+	pauses    int
+	overflows bool // it has more than mostInChunk of those, or of drafts
 }
 
 // An interval is a stretch of time in nanoseconds since 1970.
@@ -73,6 +77,7 @@ type source struct {
 type run struct {
 	spans  []span
 	source *source
+	block  *block
 }
 
 // A step is a pause, at depth -1, or one of its levels.
@@ -134,7 +139,9 @@ func (p *part) addText(s string) textID {
 func (p *part) draftOf(id uint32, t interval) *draft {
 	d := p.last
 	if d == nil || d.id != id {
-		if d = p.drafts[id]; d == nil {
+		if d = p.drafts[id]; d == nil && len(p.drafts) == mostInChunk {
+			p.overflows, d = true, p.last // any draft will do, as the part is refused
+		} else if d == nil {
 			d = &draft{id: id, extent: t}
 			p.drafts[id] = d
 		}
@@ -153,48 +160,57 @@ func (p *part) note(id uint32, t interval) *draft {
 
 // addSpan adds a jdk.GCPhaseParallel event.
 func (p *part) addSpan(id uint32, t interval, worker uint32, name, thread textID) {
-	if p.runOf == nil || p.runOf.id != id || len(p.block) == cap(p.block) {
+	if p.runOf == nil || p.runOf.id != id || len(p.run) == cap(p.run) {
 		p.beginRun(id, t)
 	}
-	p.block = p.block[:len(p.block)+1]
-	s := &p.block[len(p.block)-1]
-	s.Start, s.End, s.Worker, s.Name, s.Thread = t.Start, t.End, worker, name, thread
+	p.run = p.run[:len(p.run)+1]
+	s := &p.run[len(p.run)-1]
+	s.Start, s.End, s.Worker, s.Name, s.Thread, s.source = t.Start, t.End, worker, name, thread, 0
 }
 
 func (p *part) beginRun(id uint32, t interval) {
-	const blockSpans = 1024
 	p.endRun()
 	p.runOf = p.draftOf(id, t)
-	if cap(p.block) == 0 {
-		p.block = make([]span, 0, min(blockSpans, 16*(len(p.drafts)+p.runOf.weight)))
+	if cap(p.run) == 0 {
+		p.block = newBlock(16 * (len(p.drafts) + p.runOf.weight))
+		p.run = p.block.spans[:0]
 	}
 }
 
 func (p *part) endRun() {
-	n, d := len(p.block), p.runOf
+	n, d := len(p.run), p.runOf
 	if n == 0 {
 		return
 	}
 	extent := d.extent
-	for i := range p.block {
-		extent = extent.union(p.block[i].interval)
+	for i := range p.run {
+		extent = extent.union(p.run[i].interval)
 	}
 	if d.runs == nil {
 		d.runs = make([]run, 0, 8)
 	}
 	d.extent = extent
 	d.weight += n
-	d.runs = append(d.runs, run{p.block[:n:n], p.source})
-	p.block = p.block[n:]
+	d.runs = append(d.runs, run{p.run[:n:n], p.source, p.block})
+	p.block.runs++
+	p.run = p.run[n:]
 }
 
 // addStep adds a jdk.GCPhasePause event as level 0, or an event of one of the levels below it.
 func (p *part) addStep(id uint32, t interval, level int, name, thread textID) {
+	if level == 0 {
+		p.pauses++
+	}
+	if p.overflows = p.overflows || p.pauses > mostInChunk; p.overflows {
+		return
+	}
 	d := p.note(id, t)
 	if d.steps == nil {
 		d.steps = make([]step, 0, 4) // a young pause with its three levels
 	}
-	d.steps = append(d.steps, step{t, p.source.texts[name], p.source.texts[thread], level - 1})
+	if len(d.steps) <= mostSteps {
+		d.steps = append(d.steps, step{t, p.source.texts[name], p.source.texts[thread], level - 1})
+	}
 }
 
 // addCollection adds a jdk.GarbageCollection event.
@@ -239,7 +255,9 @@ func (d *draft) noteHeap(before, after heapSummary) {
 // addWorkItem adds a jfrkit.GCPhaseWorkItem event.
 func (p *part) addWorkItem(id uint32, t interval, phase, name textID, worker uint32, count int64) {
 	d, texts := p.note(id, t), p.source.texts
-	d.items = append(d.items, workItem{t.Start, timeline.WorkItem{Phase: texts[phase], Name: texts[name], Worker: int(worker), Count: count}})
+	if len(d.items) <= mostSteps {
+		d.items = append(d.items, workItem{t.Start, timeline.WorkItem{Phase: texts[phase], Name: texts[name], Worker: int(worker), Count: count}})
+	}
 }
 
 // absorb adds the events of a later chunk.

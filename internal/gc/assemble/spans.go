@@ -14,6 +14,11 @@ import (
 // They are valid until the next call.
 func (b *builder) gather(d *draft) []span {
 	runs := b.align(d)
+	defer func() {
+		for _, r := range runs {
+			r.block.release()
+		}
+	}()
 	total, highest := 0, uint32(0)
 	for _, r := range runs {
 		total += len(r.spans)

@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -83,5 +82,5 @@ func (c *Choice) Notes() (notes []string) {
 
 // Origin says in a few words what was summed: "1,012 samples from jdk.ExecutionSample".
 func (c *Choice) Origin(samples int64) string {
-	return display.Count(samples, "sample") + " from " + strings.Join(c.Events, " and ")
+	return display.Count(samples, "sample") + " from " + display.Enumerate(c.Events)
 }
