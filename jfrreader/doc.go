@@ -12,7 +12,7 @@
 //   - [All] decodes events into a struct. It is the fastest, and the one to start with.
 //   - [Reader.Events] gives events of any type, whose fields are read by name as a [Value].
 //   - [MapChunks] and [MapParts] do either of those on all processors.
-//   - [Collections] gives garbage collections with their workers' phases.
+//   - [Collections] gives garbage collections with their workers' phases, and [Stops] every time that the application stood still.
 //
 // # Decoding into structs
 //

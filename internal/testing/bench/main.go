@@ -8,7 +8,8 @@
 //	bench peer FILE                  do the stacks job with jfr-parser
 //	bench write N FILE               do the job of java/JdkWrite.java
 //	bench copy FILE OUT              copy every event through the library
-//	bench table DIR                  make the inputs in DIR, run everything and print the table
+//	bench mutate N FILE...           run every command on N damaged copies of the files
+//	bench table DIR [WORD...]        make the inputs in DIR, and print the table, or its rows with one of the words
 package main
 
 import (
@@ -18,7 +19,7 @@ import (
 	"strconv"
 )
 
-var errUsage = errors.New("usage: bench read phases|fields|stacks FILE | peer FILE | write N FILE | copy FILE OUT | table DIR")
+var errUsage = errors.New("usage: bench read phases|fields|stacks FILE | peer FILE | write N FILE | copy FILE OUT | mutate N FILE... | table DIR [WORD...]")
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -45,8 +46,14 @@ func run(args []string) error {
 		return err
 	case len(args) == 3 && args[0] == "copy":
 		return printCopy(args[1], args[2])
-	case len(args) == 2 && args[0] == "table":
-		return table(os.Stdout, args[1])
+	case len(args) >= 3 && args[0] == "mutate":
+		n, err := strconv.Atoi(args[1])
+		if err != nil {
+			return errUsage
+		}
+		return mutate(os.Stdout, n, args[2:])
+	case len(args) >= 2 && args[0] == "table":
+		return table(os.Stdout, args[1], args[2:])
 	}
 	return errUsage
 }

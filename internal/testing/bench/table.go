@@ -48,6 +48,7 @@ const viewPhases = "jfr view gc-parallel-phases phases.jfr"
 var rows = []row{
 	{job: "read phases", peerName: "JdkRead", ours: "./bench read phases phases.jfr", peer: "java -cp classes JdkRead phases phases.jfr", sameOutput: true},
 	{job: "read stacks", peerName: "JdkRead", ours: "./bench read stacks stacks.jfr", peer: "java -cp classes JdkRead stacks stacks.jfr", sameOutput: true, rounds: 3},
+	{job: "read phases, three of `Event.Field`", peerName: "`All`", ours: "./bench read fields phases.jfr", peer: "./bench read phases phases.jfr", sameOutput: true},
 	{job: "read stacks", peerName: "jfr-parser v0.9.3", ours: "./bench read stacks stacks.jfr", peer: "./bench peer stacks.jfr"},
 	{job: "`jfrdump summary`", peerName: "`jfr summary`", ours: "./jfrdump summary phases.jfr", peer: "jfr summary phases.jfr"},
 	{job: "`jfrdump phases`", peerName: "`jfr view gc-parallel-phases`", ours: "./jfrdump phases phases.jfr", peer: viewPhases, rounds: 3},
@@ -57,6 +58,13 @@ var rows = []row{
 	viewRow("hot-methods", "stacks.jfr"),
 	viewRow("tlabs", "stacks.jfr"),
 	{job: "`jfrdump print --json`", peerName: "`jfr print --json`", ours: "./jfrdump print --json phases.jfr", peer: "jfr print --json phases.jfr", rounds: 3},
+	{job: "`jfrdump print`", peerName: "`jfrdump print --json`", ours: "./jfrdump print phases.jfr", peer: "./jfrdump print --json phases.jfr"},
+	{
+		job: "`jfrdump export --format pprof --profile alloc`", peerName: "JdkRead stacks", rounds: 3,
+		ours: "./jfrdump export --format pprof --profile alloc stacks.jfr -o out.pb.gz", peer: "java -cp classes JdkRead stacks stacks.jfr",
+	},
+	parquetRow("phases"),
+	parquetRow("stacks"),
 	{
 		job: "`jfrdump scrub`, one type dropped", peerName: "`jfr scrub`",
 		ours: "./jfrdump scrub --exclude-events jdk.GCHeapSummary phases.jfr -o out.jfr",
@@ -77,6 +85,14 @@ func viewRow(view, input string) row {
 	return row{job: "`jfrdump view " + view + "`", peerName: "`jfr view " + view + "`", ours: "./jfrdump " + args, peer: "jfr " + args, rounds: 3}
 }
 
+// firstRelease is the commit that Parquet export is measured against, as no other program has one.
+const firstRelease = "abddb3b"
+
+func parquetRow(input string) row {
+	args := " export --format parquet " + input + ".jfr -o out"
+	return row{job: "`jfrdump export --format parquet` " + input, peerName: firstRelease, ours: "./jfrdump" + args, peer: "./" + firstRelease + "/jfrdump" + args, rounds: 3}
+}
+
 // A sample is one run of a command.
 type sample struct {
 	wall    time.Duration
@@ -93,7 +109,8 @@ func printedNanos(s sample) float64 {
 
 func secondsPerGiB(s sample) float64 { return s.wall.Seconds() / (float64(s.written) / (1 << 30)) }
 
-func table(w io.Writer, dir string) error {
+// table prints the rows whose jobs contain one of the words, or all.
+func table(w io.Writer, dir string, words []string) error {
 	if os.Getenv("JDK25_HOME") == "" {
 		return errors.New("set JDK25_HOME to the directory of a JDK 25")
 	}
@@ -103,6 +120,9 @@ func table(w io.Writer, dir string) error {
 	fmt.Fprintf(w, "%s/%s, %d cores, %s\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	fmt.Fprintln(w, "| Job | Against | jfrkit | Peer | Times as fast | Memory | Peer's memory |\n|---|---|--:|--:|--:|--:|--:|")
 	for _, r := range rows {
+		if len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(r.job, word) }) {
+			continue
+		}
 		if err := r.print(w, dir); err != nil {
 			return err
 		}
@@ -123,6 +143,9 @@ func prepare(dir string) error {
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, out)
 	}
+	if err := buildFirstRelease(filepath.Join(dir, firstRelease)); err != nil {
+		return err
+	}
 	if _, err := measure(dir, "javac -d classes java/JdkRead.java java/JdkWrite.java java/MakeInput.java", false); err != nil {
 		return err
 	}
@@ -132,6 +155,17 @@ func prepare(dir string) error {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+func buildFirstRelease(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, "jfrdump")); err == nil {
+		return nil
+	}
+	const script = `mkdir -p "$1" && git -C "$(git rev-parse --show-toplevel)" archive "$2" | tar -x -C "$1" && cd "$1" && go build -buildvcs=false ./cmd/jfrdump`
+	if out, err := exec.Command("sh", "-c", script, "sh", dir, firstRelease).CombinedOutput(); err != nil {
+		return fmt.Errorf("building %s: %w\n%s", firstRelease, err, out)
 	}
 	return nil
 }
@@ -159,7 +193,7 @@ func (r row) print(w io.Writer, dir string) error {
 		}
 	}
 	ours, peer := median(figures[0]), median(figures[1])
-	_, err := fmt.Fprintf(w, "| %s | %s | %.3g %s | %.3g %s | %.1f | %d MiB | %d MiB |\n",
+	_, err := fmt.Fprintf(w, "| %s | %s | %.3g %s | %.3g %s | %.3g | %d MiB | %d MiB |\n",
 		r.job, r.peerName, ours, r.unit, peer, r.unit, peer/ours, peaks[0]>>20, peaks[1]>>20)
 	return err
 }
@@ -169,7 +203,7 @@ func median(xs []float64) float64 { return stats.Median(slices.Sorted(slices.Val
 // measure runs a command line in dir. Its output goes to the null device unless it is kept.
 func measure(dir, commandLine string, keepOutput bool) (s sample, err error) {
 	out := filepath.Join(dir, "out.jfr")
-	if err := os.RemoveAll(out); err != nil {
+	if err := errors.Join(os.RemoveAll(out), os.RemoveAll(filepath.Join(dir, "out"))); err != nil {
 		return s, err
 	}
 	args := strings.Fields(commandLine)
