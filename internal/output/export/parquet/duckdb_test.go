@@ -37,7 +37,7 @@ func wantAnswer(t *testing.T, sql string, want ...string) {
 func TestDuckDBAgreesWithJDK(t *testing.T) {
 	paths := []string{testenv.Shared(t, "recordings/gc/jdk17-g1-mixed.jfr"), testenv.Shared(t, "recordings/gc/jdk25-g1-list.jfr")}
 	t.Chdir(t.TempDir())
-	l := limits{batchBytes: 16 << 10, heldBytes: 512 << 10, liveColumns: 64, rowGroups: 3}
+	l := limits{pageRuns: 100, groupRows: 1000, heldBytes: 256 << 10, footerBytes: 64 << 10}
 	must(t, exportTo("fleet", l, exporttest.Options(t), readtest.File(t, paths[0]), readtest.File(t, paths[1])))
 
 	counts := make(map[string]int)

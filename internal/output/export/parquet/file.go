@@ -1,159 +1,110 @@
 package parquet
 
 import (
-	"io"
-	"math"
-	"reflect"
+	"cmp"
+	"encoding/binary"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress/zstd"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/jfrkit/jfrkit/internal/output/export"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 )
 
+const magic = "PAR1"
+
 // A file encodes rows of one table that all have the same columns.
 type file struct {
-	table  *export.Table
-	writer *parquet.GenericWriter[any] // nil until there are enough rows to be worth its buffers
+	table *export.Table
 
-	batch      []column // the rows that the writer has not seen
-	batchBytes int
-	held       int // the unencoded size of the rows in memory, which is more than they take
-	rowGroups  int
+	// The open row group.
+	columns []column // nil without rows
+	rows    int
+
+	part   *part // nil until a row group is written
+	size   int64
+	groups []format.RowGroup
 }
 
-var valueBytes = int(reflect.TypeFor[parquet.Value]().Size())
-
-// The definition levels of a value. A list has its elements two levels down.
-const (
-	null = iota
-	present
-	nullElement
-	element
-)
-
-// add puts a row in the batch, and returns its size.
-func (f *file) add(row *table.Row) int {
-	if f.batch == nil {
-		f.batch = make([]column, len(row.Cells))
+// add puts a row in the open row group, and returns by how many bytes that grew.
+func (f *file) add(e *encoder, row *table.Row) int {
+	if f.columns == nil {
+		f.columns = make([]column, len(f.table.Columns))
+		for i, c := range f.table.Columns {
+			f.columns[i] = column{list: c.List, kind: c.Kind, rising: c.Kind == table.Time || c.Name == "startTimeNanos" && c.Kind == table.Int}
+		}
 	}
-	size := len(row.Cells) * valueBytes
-	for i, cell := range row.Cells {
-		b, c := &f.batch[i], &f.table.Columns[i]
-		size += len(cell.Text)
-		switch {
-		case c.List && cell.Valid && len(row.Lists[i]) > 0:
-			size += b.addList(c.Kind, row.Lists[i], i)
-		case !c.List && cell == b.latest && len(b.values) > 0: // as most are, and copying is much quicker
-			b.values = append(b.values, b.values[len(b.values)-1])
-		case !cell.Valid:
-			b.values, b.latest = append(b.values, parquet.NullValue().Level(0, null, i)), cell
-		case c.List:
-			b.values = append(b.values, parquet.NullValue().Level(0, present, i))
+	before, columns := e.held, f.columns[:len(row.Cells)]
+	for i := range columns {
+		switch c, cell := &columns[i], &row.Cells[i]; {
+		case c.list:
+			e.addList(c, cell.Valid, row.Lists[i])
+		case cell.Bits == c.latest.Bits && cell.Valid == c.latest.Valid && (c.kind != table.Text || cell.Text == c.latest.Text):
+			c.open.n++
 		default:
-			b.values, b.latest = append(b.values, value(c.Kind, cell).Level(0, present, i)), cell
+			e.change(c, cell)
 		}
 	}
-	f.batchBytes += size
-	f.held += size
-	return size
+	f.rows++
+	return e.held - before
 }
 
-// A column is the values of one column of a batch.
-type column struct {
-	values []parquet.Value
-	latest table.Cell
+// held returns the bytes that the open row group takes.
+func (f *file) held() (n int) {
+	for i := range f.columns {
+		n += f.columns[i].held
+	}
+	return n
 }
 
-func (b *column) addList(kind table.Kind, list []table.Cell, index int) (size int) {
-	for i, cell := range list {
-		if repetition := min(i, 1); cell.Valid {
-			b.values = append(b.values, value(kind, cell).Level(repetition, element, index))
-		} else {
-			b.values = append(b.values, parquet.NullValue().Level(repetition, nullElement, index))
+// write appends to the part, and returns the number of bytes.
+func (f *file) write(k *packer, pieces ...[]byte) (n int64) {
+	for _, b := range pieces {
+		_, err := f.part.Write(b)
+		k.err, n = cmp.Or(k.err, err), n+int64(len(b))
+	}
+	f.size += n
+	return n
+}
+
+// writeRowGroup writes the open row group to the part, and frees its memory.
+func (f *file) writeRowGroup(e *encoder) error {
+	e.wait()
+	e.held -= f.held()
+	k := e.packer
+	if f.size == 0 {
+		f.write(k, []byte(magic))
+	}
+	group := format.RowGroup{NumRows: int64(f.rows), FileOffset: f.size, Ordinal: int16(len(f.groups)), Columns: make([]format.ColumnChunk, len(f.columns))}
+	for i := range f.columns {
+		c := &f.columns[i]
+		if !c.list {
+			c.runs = append(c.runs, c.open)
 		}
-		size += valueBytes + len(cell.Text)
-	}
-	return size
-}
-
-func value(kind table.Kind, c table.Cell) parquet.Value {
-	switch kind {
-	case table.Bool:
-		return parquet.BooleanValue(c.Bits != 0)
-	case table.Float:
-		return parquet.DoubleValue(math.Float64frombits(c.Bits))
-	case table.Text:
-		return parquet.ValueOf(c.Text)
-	}
-	return parquet.Int64Value(int64(c.Bits))
-}
-
-// encodeBatch passes the batch to the writer, which compresses each page as it fills.
-func (f *file) encodeBatch() error {
-	for i := range f.batch {
-		values := f.batch[i].values
-		if _, err := f.writer.ColumnWriters()[i].WriteRowValues(values); err != nil {
-			return err
+		k.pack(c, new(c.takePage()))
+		start, dictionary := f.size, k.dictionaryPage(c)
+		m := c.describe(f.table.Columns[i].Name)
+		if f.write(k, dictionary...) > 0 {
+			m.DictionaryPageOffset = start
 		}
-		clear(values)
-		f.batch[i].values = values[:0]
+		m.DataPageOffset = f.size
+		f.write(k, c.pages...)
+		m.TotalCompressedSize = f.size - start
+		group.Columns[i].MetaData = m
+		group.TotalByteSize += m.TotalUncompressedSize
+		*c = column{}
 	}
-	f.batchBytes = 0
-	return nil
+	group.TotalCompressedSize = f.size - group.FileOffset
+	f.groups = append(f.groups, group)
+	f.columns, f.rows = nil, 0
+	return k.err
 }
 
-var codec = &zstd.Codec{Level: zstd.SpeedFastest}
-
-func newWriter(w io.Writer, t *export.Table) *parquet.GenericWriter[any] {
-	options := []parquet.WriterOption{
-		parquet.Compression(codec),
-		parquet.DataPageVersion(1), // which every engine reads
-		parquet.DataPageStatistics(false),
-		parquet.PageBufferSize(128 << 10),
-		parquet.WriteBufferSize(0),
-		parquet.KeyValueMetadata("jfrkit.table", t.Name),
-	}
-	var root orderedGroup
-	for _, c := range t.Columns {
-		node := parquet.Optional(leaf(c))
-		if c.List {
-			node = parquet.Optional(parquet.List(node))
-			options = append(options, parquet.SkipPageBounds(c.Name, "list", "element"))
-		} else if c.Kind == table.Float {
-			// Engines disagree on where NaN sorts, and would skip rows by the bounds.
-			options = append(options, parquet.SkipPageBounds(c.Name))
-		}
-		root.fields = append(root.fields, parquet.Group{c.Name: node}.Fields()...)
-	}
-	return parquet.NewGenericWriter[any](w, append(options, parquet.NewSchema("row", root))...)
+// writeFooter completes the part. Any later rows go to a new one.
+func (f *file) writeFooter(e *encoder) error {
+	e.wait()
+	k := e.packer
+	b := k.marshal(footer(f.table, f.groups))
+	f.write(k, b, binary.LittleEndian.AppendUint32(nil, uint32(len(b))), []byte(magic))
+	f.part, f.size, f.groups = nil, 0, nil
+	return k.err
 }
-
-func leaf(c table.Column) parquet.Node {
-	switch c.Kind {
-	case table.Bool:
-		return parquet.Leaf(parquet.BooleanType)
-	case table.Uint:
-		return parquet.Uint(64)
-	case table.Float:
-		return parquet.Leaf(parquet.DoubleType)
-	case table.Time:
-		// Spark refuses nanoseconds.
-		return parquet.Encoded(parquet.Timestamp(parquet.Microsecond), &parquet.DeltaBinaryPacked)
-	case table.Text:
-		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
-	}
-	if c.Name == "startTimeNanos" {
-		return parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)
-	}
-	return parquet.Int(64)
-}
-
-// An orderedGroup keeps its fields in order, where a parquet.Group sorts them by name.
-type orderedGroup struct {
-	parquet.Group
-	fields []parquet.Field
-}
-
-func (g orderedGroup) Fields() []parquet.Field { return g.fields }

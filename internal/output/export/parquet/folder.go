@@ -38,12 +38,8 @@ func newFolders(entries []fs.DirEntry) *folders {
 	return f
 }
 
-// of returns the table's own name if that is safe and free, and otherwise one made from it.
-func (f *folders) of(id tableID) string {
-	name := id.name
-	if id.derived {
-		return name
-	}
+// of returns the event type's own name if that is safe and free, and otherwise one made from it.
+func (f *folders) of(name string) string {
 	// No plain name has a tilde, and the hash keeps apart what the rest makes alike.
 	readable, hash := strings.Trim(notWord.ReplaceAllString(name, "_"), "_"), sha256.Sum256([]byte(name))
 	substitute := fmt.Sprintf("type-%.64s~%x", readable, hash[:8])

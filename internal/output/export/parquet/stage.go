@@ -9,20 +9,25 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"sync/atomic"
 )
 
 // A stage is a hidden folder of the tree, in which files are written until the export is complete.
 // It has one file open at a time, however many are being written.
 type stage struct {
 	tree, name string
-	files      int
+	files      atomic.Int64
+	abandoned  atomic.Bool // set before mu is taken, so that a commit turns back
 
-	// mu lets an interrupt remove the stage between two writes, or before or after the commit.
+	// mu lets an interrupt remove the stage between two writes, or once a commit has ended.
 	mu       sync.Mutex
 	madeTree bool
+	precious bool // it has the only copy of some earlier file
 	open     *os.File
 	buffer   *bufio.Writer
 }
+
+var errAbandoned = errors.New("the export was interrupted")
 
 func newStage(tree string) (*stage, error) {
 	// Query engines pass over names that begin with a dot.
@@ -45,8 +50,7 @@ type part struct {
 }
 
 func (s *stage) create() *part {
-	s.files++
-	name := filepath.Join(s.name, strconv.Itoa(s.files)+".tmp")
+	name := filepath.Join(s.name, strconv.FormatInt(s.files.Add(1), 10)+".tmp")
 	return &part{s, name, filepath.Join(s.tree, name)}
 }
 
@@ -89,11 +93,14 @@ func (s *stage) closeLocked() error {
 
 // remove deletes the stage, and the tree too if it was made for nothing.
 func (s *stage) remove() {
+	s.abandoned.Store(true)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// What went wrong before says more than a failure to clean up would.
 	_ = s.closeLocked()
-	_ = os.RemoveAll(filepath.Join(s.tree, s.name))
+	if !s.precious {
+		_ = os.RemoveAll(filepath.Join(s.tree, s.name))
+	}
 	if s.madeTree {
 		_ = os.Remove(s.tree) // fails unless it is empty
 	}

@@ -1,10 +1,12 @@
 package parquet
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +16,6 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/jfrkit/jfrkit/internal/output/export"
-	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/internal/testing/exporttest"
 	"github.com/jfrkit/jfrkit/internal/testing/readtest"
 	"github.com/jfrkit/jfrkit/internal/testing/testenv"
@@ -87,7 +88,7 @@ func ticks(t *testing.T, n int, types ...string) *jfrreader.Reader {
 	return readtest.Bytes(t, c.Bytes())
 }
 
-var tinyLimits = limits{batchBytes: 2 << 10, heldBytes: 64 << 10, liveColumns: 40, rowGroups: 3}
+var tinyLimits = limits{pageRuns: 20, groupRows: 200, heldBytes: 64 << 10, footerBytes: 15 * footerBytes}
 
 func TestHostileTypeNames(t *testing.T) {
 	names := []string{
@@ -172,47 +173,74 @@ func TestFailedExportLeavesNothing(t *testing.T) {
 	}
 }
 
-func TestManyTypesStayWithinLimits(t *testing.T) {
-	if testing.Short() {
-		t.Skip("writes tables up to the limits")
-	}
-	names, want := make([]string, 60), make(map[string]int64)
-	for i := range names {
-		names[i] = fmt.Sprint("T", i)
-		want[names[i]] = 40
-	}
+// contents returns the files and folders in dir, by name.
+func contents(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	all := make(map[string]string)
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, e fs.DirEntry, err error) error {
+		var data []byte
+		if err == nil && !e.IsDir() {
+			data, err = os.ReadFile(filepath.Join(dir, name))
+		}
+		all[name] = fmt.Sprintf("%x", sha256.Sum256(data))
+		return err
+	}))
+	return all
+}
+
+func TestFailedExportKeepsEarlierTables(t *testing.T) {
 	dir := t.TempDir()
+	input := func() *jfrreader.Reader { return ticks(t, 900, "A", "B", "New", "Z") }
+	must(t, exportTo(dir, tinyLimits, exporttest.Options(t, "A", "B", "Z"), input()))
+	// By the time the commit finds this in its way, it has replaced, removed and added files.
+	blocked := filepath.Join(dir, "Z", list(t, filepath.Join(dir, "Z"))[0])
+	must(t, os.Remove(blocked))
+	must(t, os.MkdirAll(filepath.Join(blocked, "kept"), 0o777))
+	before := contents(t, dir)
+	if err := exportTo(dir, defaultLimits, exporttest.Options(t), input()); err == nil {
+		t.Error("no error")
+	}
+	if diff := cmp.Diff(before, contents(t, dir)); diff != "" {
+		t.Errorf("(-before +after):\n%s", diff)
+	}
+}
+
+// An interrupt closes the tree, and the export goes on until the process ends.
+func TestInterruptedExportKeepsEarlierTables(t *testing.T) {
+	dir := t.TempDir()
+	must(t, exportTo(dir, defaultLimits, exporttest.Options(t), ticks(t, 9, "A")))
+	before := contents(t, dir)
 	tree, err := Create(dir)
 	must(t, err)
-	rec := newRecording(tree.stage, tinyLimits)
-	rec.digest, err = export.Tables(ticks(t, 40, names...), "x", exporttest.Options(t), watched{t, rec})
+	_, err = tree.Add(ticks(t, 9, "A"), "another name", exporttest.Options(t))
 	must(t, err)
-	must(t, rec.finishAll())
-	tree.recordings = append(tree.recordings, rec)
-	_, err = tree.Commit()
-	must(t, err)
+	tree.stage.abandoned.Store(true) // as Close does, before it waits for the commit
+	if _, err := tree.Commit(); err == nil {
+		t.Error("no error")
+	}
 	tree.Close()
-	wantRows(t, dir, want)
+	if diff := cmp.Diff(before, contents(t, dir)); diff != "" {
+		t.Errorf("(-before +after):\n%s", diff)
+	}
 }
 
-// watched checks the limits of a recording after each row.
-type watched struct {
-	t *testing.T
-	*recording
-}
-
-func (w watched) Table(t *export.Table) (export.RowWriter, error) {
-	write, err := w.recording.Table(t)
-	return func(row *table.Row) error {
-		err, held := write(row), 0
-		for _, f := range w.allFiles() {
-			held += f.held
-		}
-		if held > w.heldBytes || columns(w.live) > w.liveColumns {
-			w.t.Fatalf("%d bytes and %d columns in memory", held, columns(w.live))
-		}
-		return err
-	}, err
+func TestFilesDoNotDependOnProcessors(t *testing.T) {
+	var recording []byte
+	for _, name := range []string{"jdk25-g1-list", "jdk25-g1-steady", "multichunk-jdk17"} {
+		data, err := os.ReadFile(testenv.Recording(name + ".jfr.gz"))
+		must(t, err)
+		recording = append(recording, data...)
+	}
+	with := func(processors int) map[string]string {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(processors))
+		dir := t.TempDir()
+		l := limits{pageRuns: 500, groupRows: 2000, heldBytes: 256 << 10, footerBytes: 1 << 20}
+		must(t, exportTo(dir, l, exporttest.Options(t), readtest.Bytes(t, recording)))
+		return contents(t, dir)
+	}
+	if diff := cmp.Diff(with(1), with(4)); diff != "" {
+		t.Errorf("(-one +four):\n%s", diff)
+	}
 }
 
 func BenchmarkExport(b *testing.B) {
