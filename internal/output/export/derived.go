@@ -124,7 +124,11 @@ type workerPhase struct {
 	round  timeline.Round
 }
 
+// open begins the tables, unless that has been done.
 func (d *derivedTables) open(origin time.Time, source []table.Cell, sink Sink) (err error) {
+	if !d.origin.IsZero() {
+		return nil
+	}
 	d.origin = origin
 	if d.options.selectsDerived(pauseTable) {
 		d.pauses, err = openDerived(pauseTable, pauseColumns, source, sink)

@@ -25,11 +25,9 @@ const (
 
 // A layout turns the events of one type in one chunk into rows.
 type layout struct {
-	*value.Reader
-	stackDepth int
+	*cellReader
 
 	described Table
-	row       table.Row
 	fill      filler
 
 	taken   map[string]int // by lower-case name, the last number given to a namesake
@@ -39,8 +37,8 @@ type layout struct {
 // A filler sets the cells of one value, which are null until then. It is not called for a null.
 type filler func(v wire.Value)
 
-func newLayout(r *value.Reader, t *wire.Type, source []table.Cell, stackDepth int) (*layout, error) {
-	l := &layout{Reader: r, stackDepth: stackDepth, described: Table{Name: t.Name, Modern: t.Modern}, taken: make(map[string]int)}
+func newLayout(r *cellReader, t *wire.Type) (*layout, error) {
+	l := &layout{cellReader: r, described: Table{Name: t.Name, Modern: t.Modern}, taken: make(map[string]int)}
 	for _, c := range sourceColumns {
 		l.add(c.Name, c.Kind, false)
 	}
@@ -49,8 +47,6 @@ func newLayout(r *value.Reader, t *wire.Type, source []table.Cell, stackDepth in
 		return nil, tooWide(t.Name)
 	}
 	l.taken = nil
-	l.row = table.Row{Cells: make([]table.Cell, len(l.described.Columns)), Lists: make([][]table.Cell, len(l.described.Columns))}
-	copy(l.row.Cells, source)
 	return l, nil
 }
 
@@ -58,12 +54,19 @@ func tooWide(name string) error {
 	return fmt.Errorf("%w: %s has more than %d columns", wire.ErrLimit, name, mostColumns)
 }
 
-// read returns the row of e, which is valid until the next event is read.
-func (l *layout) read(e wire.Event) (*table.Row, error) {
-	clear(l.row.Cells[len(sourceColumns):])
-	l.Begin(e)
+// write passes the row of e to a sink.
+func (l *layout) write(e wire.Event, to RowWriter) error {
+	if err := l.begin(e); err != nil {
+		return err
+	}
+	l.row.Cells = l.row.Cells[:len(l.described.Columns)]
 	l.fill(e.Value())
-	return &l.row, l.Expansion.Err()
+	err := l.end(e)
+	if err == nil {
+		err = to(&l.row)
+	}
+	l.clearRow()
+	return err
 }
 
 // add appends a column and returns its index.
@@ -103,17 +106,19 @@ func columnName(recorded string) string {
 // fields gives columns to each field of the struct t.
 func (l *layout) fields(prefix string, t *wire.Type) filler {
 	l.parents = append(l.parents, t)
-	fillers := make([]filler, 0, len(t.Fields))
+	steps := make([]step, 0, len(t.Fields))
 	for i := 0; i < len(t.Fields) && len(l.described.Columns) <= mostColumns; i++ {
-		f := &t.Fields[i]
-		fillers = append(fillers, l.field(columnName(prefix+f.Name), f))
+		f, first := &t.Fields[i], len(l.described.Columns)
+		steps = append(steps, l.step(f, first, l.field(columnName(prefix+f.Name), f)))
 	}
 	l.parents = l.parents[:len(l.parents)-1]
 	return func(v wire.Value) {
-		for f, member := range l.Fields(v) {
-			if member.Field != nil {
-				fillers[f.Index](member)
+		p := v.Pos
+		for _, step := range steps {
+			if l.Expansion.Err() != nil {
+				return
 			}
+			p = step(p)
 		}
 	}
 }
@@ -147,9 +152,9 @@ func (l *layout) field(name string, declared *wire.Field) filler {
 	case len(l.parents) == 1 && (declared == declared.Owner.Start || declared == declared.Owner.Duration):
 		return l.eventTime(name, declared)
 	case t.Modern == value.ThreadType:
-		return l.remembered(func() filler { return l.thread(name) })
+		return l.thread(name)
 	case value.IsStackTrace(t):
-		return l.stackTrace(name)
+		return l.stackTrace(name, t)
 	case fitsCell(f):
 		return l.column(name, kindOf(f), l.Cell)
 	case len(t.Fields) == 0 || len(l.parents) >= deepestColumn || len(l.described.Columns) >= flattenedColumns || slices.Contains(l.parents, t):
@@ -182,11 +187,11 @@ func (l *layout) array(name string, f *wire.Field) filler {
 	}
 	i := l.add(name, kindOf(element), true)
 	return func(v wire.Value) {
-		list := l.row.Lists[i][:0]
+		list := l.newList(l.Len(v))
 		for element := range l.Elements(v, math.MaxInt) {
 			list = append(list, l.Cell(element))
 		}
-		l.row.Cells[i].Valid, l.row.Lists[i] = true, list
+		l.setList(i, list)
 	}
 }
 
@@ -209,34 +214,15 @@ func (l *layout) thread(name string) filler {
 	}
 }
 
-// remembered spares the work of a value that the previous event had too, as events come in bursts from one thread.
-func (l *layout) remembered(layOut func() filler) filler {
-	first := len(l.described.Columns)
-	fill := layOut()
-	cells, position := make([]table.Cell, len(l.described.Columns)-first), -1
-	return func(v wire.Value) {
-		if v.Pos == position {
-			copy(l.row.Cells[first:], cells)
-			return
-		}
-		fill(v)
-		position = v.Pos
-		copy(cells, l.row.Cells[first:])
-	}
-}
-
-func (l *layout) stackTrace(name string) filler {
+func (l *layout) stackTrace(name string, t *wire.Type) filler {
 	methodColumn, lineColumn := l.add(name, table.Text, true), l.add(name+"_lines", table.Int, true)
 	topColumn, truncatedColumn := l.add(name+"_topFrame", table.Text, false), l.add(name+"_truncated", table.Bool, false)
+	frames := l.framesOf(t)
 	return func(v wire.Value) {
 		stack := l.Stack(v)
-		methods, lines := l.row.Lists[methodColumn][:0], l.row.Lists[lineColumn][:0]
-		for frame := range l.Frames(stack, l.stackDepth) {
-			methods = append(methods, table.TextCell(l.Name(frame.Method)).NullIfZero())
-			lines = append(lines, table.IntCell(frame.Line).NullIfZero())
-		}
-		l.row.Cells[methodColumn].Valid, l.row.Lists[methodColumn] = true, methods
-		l.row.Cells[lineColumn].Valid, l.row.Lists[lineColumn] = true, lines
+		methods, lines := frames(stack)
+		l.setList(methodColumn, methods)
+		l.setList(lineColumn, lines)
 		l.row.Cells[truncatedColumn] = table.BoolCell(stack.GoesBeyond(l.stackDepth))
 		if len(methods) > 0 {
 			l.row.Cells[topColumn] = methods[0]

@@ -10,7 +10,6 @@ import (
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/table"
-	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
 // A Table is the rows of one event type, or a derived table.
@@ -39,7 +38,7 @@ func CheckColumns(total int) error {
 	return nil
 }
 
-// A Sink stores tables.
+// A Sink stores tables. It gets those of events and the derived ones at the same time, on two goroutines.
 type Sink interface {
 	// Table returns what stores rows of t. It is called again for each chunk,
 	// and the same name can come with other columns.
@@ -47,6 +46,7 @@ type Sink interface {
 }
 
 // A RowWriter stores one row. It may keep the strings, but not the slices.
+// The Bits of a text are 0, or a hint: a number that comes with that text again and again.
 type RowWriter func(*table.Row) error
 
 // sourceColumns begin every table.
@@ -55,44 +55,50 @@ var sourceColumns = []table.Column{{Name: "recording", Kind: table.Text}, {Name:
 // Tables passes the selected events and derived tables of a recording to sink. The
 // recording column holds name. The result is a digest of the recording's chunks.
 func Tables(recording pass.Source, name string, o *Options, sink Sink) (digest string, err error) {
-	hash := sha256.New()
-	sum := func() string { return hex.EncodeToString(hash.Sum(nil)[:12]) }
 	var source []table.Cell
-	derived := derivedTables{options: o}
-	consumers := o.consumers(func(c *pass.Chunk) error {
-		hash.Write(c.Data)
+	var failed error
+	hash, derived := sha256.New(), derivedTables{options: o}
+	// The events of the next chunk are written while the pauses of this one are.
+	own := pass.Consumer{Width: 2, InTurn: true, Read: func(c *pass.Chunk) (pass.Merge, error) {
 		if source == nil {
-			source = []table.Cell{table.TextCell(string([]rune(name))), table.TextCell(sum())} // a path need not be UTF-8
-			if err := derived.open(time.Unix(0, c.Origin), source, sink); err != nil {
-				return err
-			}
+			first := sha256.Sum256(c.Data)
+			source = []table.Cell{table.TextCell(string([]rune(name))), table.TextCell(shortHash(first[:]))} // a path need not be UTF-8
 		}
-		return writeEvents(c.Chunk, source, o, sink)
-	})
+		if failed == nil { // the pass may read on before it sees the error
+			failed = writeEvents(c.Chunk, source, o, sink)
+		}
+		return func() error {
+			hash.Write(c.Data)
+			return derived.open(time.Unix(0, c.Origin), source, sink)
+		}, failed
+	}}
+	consumers := append([]pass.Consumer{own}, o.Others...)
 	if slices.ContainsFunc(DerivedTables, o.selectsDerived) {
 		_, err = derived.visitor().Walk(recording, consumers...)
 	} else {
 		err = pass.Run(recording, consumers...)
 	}
-	return sum(), err
+	return shortHash(hash.Sum(nil)), err
 }
+
+func shortHash(sum []byte) string { return hex.EncodeToString(sum[:12]) }
 
 func writeEvents(c *wire.Chunk, source []table.Cell, o *Options, sink Sink) error {
 	type output struct {
 		layout *layout
 		write  RowWriter
 	}
-	values := value.NewReader(c)
-	outputs, columns := make([]output, len(c.Meta.Types)), 0
+	r := newCellReader(c, o.StackDepth)
+	outputs, columns, widest := make([]output, len(c.Meta.Types)), 0, 0
 	for i, t := range c.Meta.Types {
 		if c.Counts[i].Records == 0 || !o.selects(c, t) {
 			continue
 		}
-		l, err := newLayout(values, t, source, o.StackDepth)
+		l, err := newLayout(r, t)
 		if err != nil {
 			return err
 		}
-		columns += len(l.described.Columns)
+		columns, widest = columns+len(l.described.Columns), max(widest, len(l.described.Columns))
 		if err := CheckColumns(columns); err != nil {
 			return err
 		}
@@ -105,17 +111,13 @@ func writeEvents(c *wire.Chunk, source []table.Cell, o *Options, sink Sink) erro
 	if columns == 0 {
 		return nil
 	}
+	r.row = table.Row{Cells: make([]table.Cell, widest), Lists: make([][]table.Cell, widest)}
+	copy(r.row.Cells, source)
 	for e := range c.Events() {
-		out := &outputs[e.Type.Index]
-		if out.layout == nil || !o.Window.OverlapsEvent(c, e) {
-			continue
-		}
-		row, err := out.layout.read(e)
-		if err != nil {
-			return c.EventError(e, err)
-		}
-		if err := out.write(row); err != nil {
-			return err
+		if out := &outputs[e.Type.Index]; out.layout != nil && o.Window.OverlapsEvent(c, e) {
+			if err := out.layout.write(e, out.write); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -66,7 +66,8 @@ func (t *Trace) addEvents(c *pass.Chunk, jvm *timeline.JVM) error {
 	if !slices.ContainsFunc(shapes, func(s *eventShape) bool { return s != nil }) {
 		return nil
 	}
-	r, chunkStart := value.NewReader(c.Chunk), time.Unix(0, c.Header.StartNanos).UTC()
+	fields := newCellReader(c.Chunk, t.options.StackDepth)
+	r, chunkStart := fields.Reader, time.Unix(0, c.Header.StartNanos).UTC()
 	marks, lead := t.findMarks(r, shapes, chunkStart)
 	if len(marks) == 0 {
 		return nil
@@ -84,14 +85,15 @@ func (t *Trace) addEvents(c *pass.Chunk, jvm *timeline.JVM) error {
 	slices.SortFunc(marks, func(a, b mark) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(b.record, a.record))
 	})
-	fields := &layout{Reader: r, stackDepth: t.options.StackDepth}
 	var args members
 	for _, m := range marks {
 		e := c.Record(int(m.record))
-		r.Begin(e)
+		if err := fields.begin(e); err != nil {
+			return err
+		}
 		args = fields.appendArguments(args[:0], e)
-		if err := r.Expansion.Err(); err != nil {
-			return c.EventError(e, err)
+		if err := fields.end(e); err != nil {
+			return err
 		}
 		t.drawMark(m, e.Type.Name, args)
 		if err := t.flushIfFull(); err != nil {
