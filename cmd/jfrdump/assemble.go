@@ -21,8 +21,8 @@ func newAssembleCommand(in *inputs) *cobra.Command {
 		GroupID:     groupFiles,
 		Annotations: recordingFirst,
 		Short:       "Join the chunks that a JVM left behind into one recording",
-		Long: `Join the chunks in a JVM's repository, or in any other input, into the new file FILE.
-It is compressed if it ends in .gz or .zst, and - is standard output.
+		Long: `Join the chunks in a JVM's repository, or in any other input, into FILE, which
+must not exist. It is compressed if it ends in .gz or .zst; - is standard output.
 
 Finished chunks of one JVM are copied as they are. If a chunk is unfinished or
 damaged, or the chunks are of several JVMs, FILE is what jfrdump repair writes.`,

@@ -24,7 +24,7 @@ rules for JDK 11, 17, 21 and 25 and for JDK Mission Control, and runs
 grafana/jfr-parser for real. The exit code is 1 if there is a finding.
 
 jfr-parser loses threads and stacks in most recordings of a JVM, healthy ones
-too. --consumers narrows the check to the readers that matter to you.`,
+too. --consumers jdk,jmc leaves it out.`,
 		Example: `  jfrdump check mine.jfr
   jfrdump check --consumers jdk,jmc app.jfr
   jfrdump check --json mine.jfr | jq -r '.findings[].rule'`,

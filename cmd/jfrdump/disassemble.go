@@ -21,11 +21,11 @@ func newDisassembleCommand(in *inputs) *cobra.Command {
 		Use:     "disassemble FILE",
 		GroupID: groupFiles,
 		Short:   "Split a recording into smaller ones",
-		Long: `Split a recording between its chunks. app.jfr becomes app_0.jfr, app_1.jfr and so on.
-If one of those names is taken, nothing is written.
+		Long: `Split a recording between its chunks. app.jfr becomes app_0.jfr, app_1.jfr and
+so on. If one of those names is taken, nothing is written.
 
 Finished chunks of one JVM are copied as they are. A file that gets an unfinished
-or damaged chunk, or chunks of several JVMs, is written as jfrdump repair does.`,
+or damaged chunk, or chunks of several JVMs, is what jfrdump repair writes.`,
 		Example: `  jfrdump disassemble --max-chunks 1 app.jfr
   jfrdump disassemble --max-size 100MB --output parts app.jfr.gz`,
 		Args: oneFile,

@@ -8,8 +8,12 @@ func newMergeCommand(in *inputs) *cobra.Command {
 		Short: "Join recordings of different JVMs and profilers into one",
 		Long: `Join recordings of different JVMs and profilers, in the order given.
 
-The JDK shows files joined with cat with the wrong threads and times, or fails
-on them. Merging makes their keys, type IDs and clocks consistent.`,
+Use this in place of cat, whose result the JDK refuses or shows with the wrong
+threads and times. Nothing is deduplicated.
+
+JDK Mission Control misses events whose type has other fields in an earlier
+input. Fields that can be left empty are added, and a note names the types
+that still differ.`,
 		Example: `  jfrdump merge server.jfr client.jfr profiler.jfr -o all.jfr`,
 		Args:    someFiles,
 	})

@@ -17,8 +17,8 @@ func newRepairCommand(in *inputs) *cobra.Command {
 	return rewriting(in, &cobra.Command{
 		Use:   "repair FILE -o OUT",
 		Short: "Write all that can be recovered as a file that the JDK reads",
-		Long: `Write all that can be recovered from a killed, cut, damaged or joined recording
-as a file that the JDK reads correctly. If something was lost, the file is
+		Long: `Write a file that the JDK reads correctly, from a recording that is cut, damaged,
+joined with cat or left by a killed JVM. If something was lost, the file is
 still written, and the exit code is 3.`,
 		Example: `  jfrdump repair killed.jfr -o fixed.jfr
   jfrdump repair /tmp/2026_01_31_12_00_00_4711 -o fixed.jfr    a JVM's repository`,

@@ -25,12 +25,13 @@ dropped events used are gone from the bytes too.
 The include and exclude flags mean what they do in the JDK's jfr scrub: an event
 stays only if it passes every one of them.
 
---secrets covers where the JVM records its configuration, and the messages of
-exceptions. It does not cover file paths, host names, thread and class names,
-or the application's own events. Drop those by type or by thread.
+--secrets drops the environment, system properties, command lines, string flags,
+agent options and processes. It blanks the messages of exceptions and the
+descriptions of old objects. It keeps file paths, host names, thread and class
+names, and the application's own events. Drop those by type or by thread.
 
-OUT as a second argument must not exist, so that a glob which matches two
-recordings destroys neither. -o replaces a file.`,
+OUT as a second argument must not exist, so that scrub *.jfr destroys nothing.
+-o replaces a file.`,
 		Example: `  jfrdump scrub --secrets app.jfr shared.jfr
   jfrdump scrub --exclude-events 'Socket*,File*' --exclude-threads 'billing-*' app.jfr -o shared.jfr
   jfrdump scrub --include-categories GC --from 10s --to 40s app.jfr -o pauses.jfr`,
@@ -82,5 +83,5 @@ func addScrubFlags(flags *pflag.FlagSet, filter *rewrite.Filter) {
 		flags.Func("exclude-"+string(subject), "drop "+usage, func(list string) error { return filter.Exclude(subject, list) })
 	}
 	addWindowFlags(flags, &filter.Window)
-	flags.BoolVar(&filter.Secrets, "secrets", false, "drop the environment, system properties, command lines, string flags, agent options and processes")
+	flags.BoolVar(&filter.Secrets, "secrets", false, "drop the JVM's configuration, and text that can quote the application's data")
 }
