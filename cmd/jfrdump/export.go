@@ -25,6 +25,7 @@ type exporter struct {
 	format, output, name, profile string
 	app                           []string
 	options                       export.Options
+	progress                      *cli.Progress
 }
 
 // exportFormats gives each format its function, and the flags that only some formats take.
@@ -129,6 +130,7 @@ func (x *exporter) check(cmd *cobra.Command) error {
 func (x *exporter) each(add func(r *jfrreader.Reader, file, name string) error) error {
 	progress := cli.NewProgress("exporting", rawSize(x.files), true)
 	defer progress.Done()
+	x.progress = progress
 	var done int64
 	x.options.Others = []pass.Consumer{pass.InOrder(func(c *pass.Chunk) error {
 		done += int64(len(c.Data))

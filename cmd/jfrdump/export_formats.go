@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/jfrkit/jfrkit/internal/base/display"
 	"github.com/jfrkit/jfrkit/internal/cli"
 	"github.com/jfrkit/jfrkit/internal/output/export"
 	"github.com/jfrkit/jfrkit/internal/output/export/parquet"
@@ -24,6 +25,10 @@ func (x *exporter) trace() error {
 	err := cli.WriteCompressed(x.output, x.files, func(w io.Writer) error {
 		t = export.NewTrace(w, &x.options)
 		t.ForTerminal = cli.IsTerminal(x.output)
+		t.WarnIfLarge(rawSize(x.files), func(size int64) {
+			x.progress.Clear()
+			cli.Note(program, "the trace is heading for "+display.Size(size)+" or more, which may be too large for ui.perfetto.dev; narrow it with --from and --to, or with --events")
+		})
 		if err := x.each(func(r *jfrreader.Reader, _, name string) error { return t.Add(r, name) }); err != nil {
 			return err
 		}

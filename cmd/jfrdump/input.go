@@ -16,6 +16,7 @@ import (
 	"github.com/jfrkit/jfrkit/internal/format/unpack"
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/gc/explain"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/jfrreader"
 )
 
@@ -30,7 +31,8 @@ type inputs struct {
 
 	notes   []string
 	omitted int
-	losses  int // places in which events were lost
+	losses  int      // places in which events were lost
+	clamped []string // notes on times that were out of range
 }
 
 // mostNotes keeps a badly damaged file from flooding the terminal.
@@ -85,6 +87,7 @@ func (in *inputs) withReader(name string, o *jfrreader.Options, open openFunc, u
 		return fmt.Errorf("%s: %w", cli.DisplayName(e.Path), e.Err)
 	} else if err == nil {
 		err = use(r)
+		in.noteClamps(name, pass.ClampsOf(r))
 		if closeErr := r.Close(); err == nil {
 			err = closeErr
 		}
@@ -163,7 +166,7 @@ func (in *inputs) finish(err error) error {
 	if err != nil && !errors.Is(err, cli.Finding) {
 		return err
 	}
-	for _, message := range in.notes {
+	for _, message := range slices.Concat(in.clamped, in.notes) {
 		cli.Note(program, message)
 	}
 	if in.omitted > 0 {

@@ -35,7 +35,7 @@ func TestPublicPackagesAreFreeOfTheCommandsDependencies(t *testing.T) {
 		"github.com/klauspost/compress", "github.com/pierrec/lz4/v4", "github.com/aclements/go-moremath", "github.com/google/go-cmp",
 		"github.com/go-json-experiment/json", "github.com/agnivade/levenshtein", "golang.org/x/text", // for text in jfrtest
 	}
-	forProfiles := []string{"github.com/google/pprof", "github.com/dustin/go-humanize", "github.com/mattn/go-runewidth", "github.com/clipperhouse/uax29/v2"}
+	forProfiles := []string{"github.com/google/pprof", "google.golang.org/protobuf", "github.com/dustin/go-humanize", "github.com/mattn/go-runewidth", "github.com/clipperhouse/uax29/v2"}
 	const format = `{{with .Module}}{{.Path}}{{end}}`
 	for _, pkg := range publicPackages(t) {
 		for _, dependency := range goList(t, "-deps", "-f", format, pkg) {

@@ -63,6 +63,13 @@ func (p *Progress) Set(done int64) {
 	_ = p.bar.Set64(done) // a broken bar must not stop the work
 }
 
+// Clear makes room for a line of text. The bar returns below it.
+func (p *Progress) Clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
+
 // Done removes the bar.
 func (p *Progress) Done() {
 	if p.bar != nil {

@@ -106,9 +106,13 @@ func (r *partReader) timespan(field value.Path, p int) time.Duration {
 func (r *partReader) interval(t *wire.Type, p int) interval {
 	start, d := value.When(r.Chunk, t, p)
 	if start.IsZero() {
-		return newInterval(r.part.time.Start, d)
+		return r.part.recorded(r.part.time.Start, d)
 	}
-	return newInterval(start.UnixNano(), d)
+	nanos := start.UnixNano()
+	if t.Start.Unit != wire.Ticks {
+		nanos = value.Nanos(start) // it can be any year
+	}
+	return r.part.recorded(nanos, d)
 }
 
 // keyed returns a handler that finds the gcId and the time of an event, and leaves the rest to add.
@@ -140,7 +144,7 @@ func (r *partReader) spans(t *wire.Type) pass.Handler {
 			if keys[i] != threadKey || thread == math.MaxUint32 { // a thread's events come in bursts
 				threadKey, thread = keys[i], threads.of(bodies[i])
 			}
-			when := newInterval(clock.Instant(int64(starts[i])), time.Duration(clock.Span(int64(durations[i]))))
+			when := into.recorded(clock.Instant(int64(starts[i])), time.Duration(clock.Span(int64(durations[i]))))
 			into.addSpan(uint32(ids[i]), when, workerNumber(workers[i]), names.at(p), thread)
 		}
 	}

@@ -20,6 +20,7 @@ type part struct {
 	pass.History
 	time interval // that the chunk covers
 	description
+	clamps pass.Clamps
 
 	pieces []piece // of stops
 	stalls []timeline.Stall
@@ -46,6 +47,18 @@ func newInterval(start int64, d time.Duration) interval {
 	const longest = 1 << 55 // over a year
 	start = min(max(start, -2*longest), math.MaxInt64-8*longest)
 	return interval{start, start + min(max(int64(d), 0), longest)}
+}
+
+// recorded is [newInterval] for the times of an event. It counts those that are out of bounds.
+func (p *part) recorded(start int64, d time.Duration) interval {
+	t := newInterval(start, d)
+	if t.Start != start {
+		p.clamps.Starts++
+	}
+	if t.duration() != d {
+		p.clamps.Durations++
+	}
+	return t
 }
 
 func (t interval) duration() time.Duration { return time.Duration(t.End - t.Start) }

@@ -48,7 +48,7 @@ func Walk(recording pass.Source, visit func(*timeline.Collection) error, others 
 
 func (a *assembler) walk(recording pass.Source, others []pass.Consumer) ([]*timeline.JVM, error) {
 	// If the pass ends between a chunk's first merge and its last, a consumer or a visit has failed.
-	merging := false
+	merging, clamps := false, pass.ClampsOf(recording)
 	first := pass.InOrder(func(*pass.Chunk) error {
 		merging = true
 		return nil
@@ -59,6 +59,8 @@ func (a *assembler) walk(recording pass.Source, others []pass.Consumer) ([]*time
 		Read: func(c *pass.Chunk) (pass.Merge, error) {
 			p := readPart(c, &a.visitor)
 			return func() error {
+				clamps.Starts += p.clamps.Starts
+				clamps.Durations += p.clamps.Durations
 				err := a.add(c, p)
 				merging = err != nil
 				return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/table"
 	"github.com/jfrkit/jfrkit/internal/query/value"
 )
@@ -23,6 +24,7 @@ const (
 type cellReader struct {
 	*value.Reader
 	stackDepth int
+	clamps     *pass.Clamps
 
 	row      table.Row
 	elements []table.Cell // of the row's lists, unless they are long
@@ -30,8 +32,8 @@ type cellReader struct {
 	methods  *methodCache
 }
 
-func newCellReader(c *wire.Chunk, stackDepth int) *cellReader {
-	return &cellReader{Reader: value.NewReader(c), stackDepth: stackDepth}
+func newCellReader(c *wire.Chunk, stackDepth int, clamps *pass.Clamps) *cellReader {
+	return &cellReader{Reader: value.NewReader(c), stackDepth: stackDepth, clamps: clamps}
 }
 
 var errLargeEvent = fmt.Errorf("%w: its values take more than %d MiB; --events can leave it out", wire.ErrLimit, mostEventBytes>>20)
@@ -55,6 +57,22 @@ func (r *cellReader) end(e wire.Event) error {
 	default:
 		return r.EventError(e, err)
 	}
+}
+
+// cell is [value.Reader.Cell], but counts a timespan that is clamped.
+func (r *cellReader) cell(v wire.Value) table.Cell {
+	if f := v.Field; f != nil && f.Time == wire.Timespan && f.Type.Kind.IsInteger() {
+		return r.durationCell(v)
+	}
+	return r.Cell(v)
+}
+
+func (r *cellReader) durationCell(v wire.Value) table.Cell {
+	c := r.DurationCell(v)
+	if d := int64(c.Bits); (d == wire.Forever-1 || d == wire.NotAvailable+1) && d != r.Int(v) {
+		r.clamps.Timespans++
+	}
+	return c
 }
 
 // newList returns an empty list with room for n elements, or for as many as the event's allowance has left.

@@ -71,6 +71,9 @@ func (c *CSV) Table(t *Table) (RowWriter, error) {
 		sources[c.index[column.Name]] = i + 1
 	}
 	return func(row *table.Row) error {
+		if err := checkLists(t, row); err != nil {
+			return err
+		}
 		b := slices.Grow(c.record[:0], spoolPrefix)[:spoolPrefix]
 		for heading, source := range sources {
 			if heading > 0 {
@@ -87,6 +90,23 @@ func (c *CSV) Table(t *Table) (RowWriter, error) {
 		_, err := c.spooler.Write(b)
 		return err
 	}, nil
+}
+
+// checkLists refuses a row whose lists, once they are JSON, are past the limit for an event.
+func checkLists(t *Table, row *table.Row) error {
+	size := 0
+	for _, list := range row.Lists[:min(len(row.Lists), len(row.Cells))] {
+		n := textBytes(list)
+		if size += n; n > 4<<10 { // shorter ones cannot add up to much
+			for _, element := range list {
+				size += escapeBytes(element.Text)
+			}
+		}
+	}
+	if size > mostEventBytes {
+		return fmt.Errorf("%s event: %w", t.Name, errLargeEvent)
+	}
+	return nil
 }
 
 // spoolPrefix is the room before each spooled row for its length and its number of fields.

@@ -157,10 +157,25 @@ func TestBlowUpsAreRefused(t *testing.T) {
 		many.Event(fmt.Sprint("E", i), 1)
 	}
 
-	for name, c := range map[string]*craft.Chunk{"tree": tree, "wide": wide, "many": many} {
+	// As JSON, each of these characters takes six bytes.
+	escapes := exporttest.NewChunk(0)
+	escapes.Struct("Note", "text java.lang.String", "number int")
+	escapes.EventType("E", "notes []Note")
+	escapes.Event("E", 1, strings.Repeat("\x01", 12<<20), 0)
+
+	for name, c := range map[string]*craft.Chunk{"tree": tree, "wide": wide, "many": many, "escapes": escapes} {
 		if _, err := export.Tables(readtest.Bytes(t, c.Bytes()), "", exporttest.Options(t), discard{}); !errors.Is(err, jfrreader.ErrLimit) {
 			t.Errorf("%s: got %v, want a limit", name, err)
 		}
+	}
+}
+
+func TestListThatBlowsUpAsJSONIsRefused(t *testing.T) {
+	c := exporttest.NewChunk(0)
+	c.EventType("E", "texts []java.lang.String")
+	c.Event("E", 1, strings.Repeat("\x01", 12<<20))
+	if _, err := exportCSV(t, readtest.Bytes(t, c.Bytes()), exporttest.Options(t, "E")); !errors.Is(err, jfrreader.ErrLimit) {
+		t.Errorf("got %v, want a limit", err)
 	}
 }
 

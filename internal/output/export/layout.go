@@ -156,7 +156,7 @@ func (l *layout) field(name string, declared *wire.Field) filler {
 	case value.IsStackTrace(t):
 		return l.stackTrace(name, t)
 	case fitsCell(f):
-		return l.column(name, kindOf(f), l.Cell)
+		return l.column(name, kindOf(f), l.cell)
 	case len(t.Fields) == 0 || len(l.parents) >= deepestColumn || len(l.described.Columns) >= flattenedColumns || slices.Contains(l.parents, t):
 		return l.column(name, table.Text, l.nestedCell)
 	}
@@ -171,7 +171,7 @@ func (l *layout) column(name string, kind table.Kind, cell func(wire.Value) tabl
 // eventTime lays out an event's start or duration, which are times even without an annotation.
 func (l *layout) eventTime(name string, f *wire.Field) filler {
 	if f == f.Owner.Duration {
-		return l.column(name, table.Int, l.DurationCell)
+		return l.column(name, table.Int, l.durationCell)
 	}
 	micros, nanos := l.add(name, table.Time, false), l.add(name+"Nanos", table.Int, false)
 	return func(v wire.Value) {
@@ -189,7 +189,7 @@ func (l *layout) array(name string, f *wire.Field) filler {
 	return func(v wire.Value) {
 		list := l.newList(l.Len(v))
 		for element := range l.Elements(v, math.MaxInt) {
-			list = append(list, l.Cell(element))
+			list = append(list, l.cell(element))
 		}
 		l.setList(i, list)
 	}

@@ -2,6 +2,7 @@ package export
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/output/tabular"
@@ -16,7 +17,11 @@ func (r *cellReader) nestedCell(v wire.Value) table.Cell {
 func (r *cellReader) appendNested(dst []byte, v wire.Value) []byte {
 	f := v.Field
 	if f != nil && fitsCell(f) {
-		return tabular.AppendJSON(dst, kindOf(f), r.Cell(v))
+		c := r.cell(v)
+		if c.Text != "" {
+			return r.appendString(dst, c.Text)
+		}
+		return tabular.AppendJSON(dst, kindOf(f), c)
 	}
 	if f == nil || !r.Enter(v) {
 		return append(dst, "null"...)
@@ -34,8 +39,29 @@ func (r *cellReader) appendNested(dst []byte, v wire.Value) []byte {
 		if !r.Expansion.Spend(len(field.Name)) {
 			break
 		}
-		dst = append(tabular.AppendJSONString(dst, field.Name), ':')
+		dst = append(r.appendString(dst, field.Name), ':')
 		dst = append(r.appendNested(dst, member), ',')
 	}
 	return tabular.CloseJSON(dst, '}')
+}
+
+// appendString appends text, which has been paid for, as JSON. Escapes can make it six times as long, so they count too.
+func (r *cellReader) appendString(dst []byte, text string) []byte {
+	escapes := escapeBytes(text)
+	if escapes > 0 && !r.Expansion.Spend(escapes) {
+		return append(dst, "null"...)
+	}
+	return tabular.AppendJSONString(slices.Grow(dst, len(text)+escapes+16), text)
+}
+
+// escapeBytes returns how much longer text is within a JSON string.
+func escapeBytes(text string) (n int) {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' {
+			n += len(`\u0000`) - 1
+		} else if c == '"' || c == '\\' {
+			n++
+		}
+	}
+	return n
 }

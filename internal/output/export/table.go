@@ -65,7 +65,7 @@ func Tables(recording pass.Source, name string, o *Options, sink Sink) (digest s
 			source = []table.Cell{table.TextCell(string([]rune(name))), table.TextCell(shortHash(first[:]))} // a path need not be UTF-8
 		}
 		if failed == nil { // the pass may read on before it sees the error
-			failed = writeEvents(c.Chunk, source, o, sink)
+			failed = writeEvents(newCellReader(c.Chunk, o.StackDepth, pass.ClampsOf(recording)), source, o, sink)
 		}
 		return func() error {
 			hash.Write(c.Data)
@@ -83,12 +83,12 @@ func Tables(recording pass.Source, name string, o *Options, sink Sink) (digest s
 
 func shortHash(sum []byte) string { return hex.EncodeToString(sum[:12]) }
 
-func writeEvents(c *wire.Chunk, source []table.Cell, o *Options, sink Sink) error {
+func writeEvents(r *cellReader, source []table.Cell, o *Options, sink Sink) error {
 	type output struct {
 		layout *layout
 		write  RowWriter
 	}
-	r := newCellReader(c, o.StackDepth)
+	c := r.Chunk
 	outputs, columns, widest := make([]output, len(c.Meta.Types)), 0, 0
 	for i, t := range c.Meta.Types {
 		if c.Counts[i].Records == 0 || !o.selects(c, t) {

@@ -30,9 +30,11 @@ type Trace struct {
 	processes, asyncs, slices int
 	events                    eventTracks
 	omissions                 omissions
+	size                      sizeWatch
 
 	// Of the current recording.
 	name     string
+	clamps   *pass.Clamps
 	origin   time.Time       // from which the window counts
 	selected map[string]bool // event types
 	process                  // the current one
@@ -59,13 +61,14 @@ func (t *Trace) Slices() int { return t.slices }
 
 // Add writes the collections, stops and stalls of a recording, and its other selected events.
 func (t *Trace) Add(recording pass.Source, name string) error {
-	t.name, t.selected = string([]rune(name)), make(map[string]bool)
+	t.name, t.clamps, t.selected = string([]rune(name)), pass.ClampsOf(recording), make(map[string]bool)
 	visitor := assemble.Visitor{Collection: t.addCollection, Stop: t.addStop, Stall: t.addStall, BorrowsSpans: true}
 	if !t.options.Types.Empty() {
 		visitor.Chunk, t.entered = t.addEvents, make(map[*timeline.JVM]process)
 	}
 	_, err := visitor.Walk(recording, t.options.consumers(func(c *pass.Chunk) error {
 		t.origin = time.Unix(0, c.Origin)
+		t.size.beginChunk(len(c.Data))
 		for _, typ := range c.Meta.Types {
 			if !t.options.Types.Empty() && t.options.selects(c.Chunk, typ) {
 				t.selected[typ.Modern] = true
@@ -90,6 +93,7 @@ func (t *Trace) flush(end string) error {
 	if t.ForTerminal {
 		b = display.PrintableJSON(b)
 	}
+	t.size.write(len(b))
 	_, err := t.w.Write(append(b, end...))
 	return err
 }
@@ -139,8 +143,9 @@ func (t *Trace) enter(jvm *timeline.JVM, start time.Time) {
 	if t.entered != nil {
 		t.entered[jvm], label = t.process, cmp.Or(jvm.Collector, "Events")
 	}
-	t.metadata("process_name", 0, "name", t.name)
-	t.metadata("process_labels", 0, "labels", label+" from "+t.zero.Format(time.RFC3339Nano))
+	label += " from " + t.zero.Format(time.RFC3339Nano)
+	t.metadata("process_name", 0, "name", t.name+" ("+label+")") // Perfetto does not show the labels
+	t.metadata("process_labels", 0, "labels", label)
 	t.metadata("process_sort_index", 0, "sort_index", int64(t.processes))
 }
 

@@ -17,14 +17,14 @@ func (r *cellReader) appendArguments(dst []byte, e wire.Event) []byte {
 		if !r.Expansion.Spend(len(f.Name)) {
 			break
 		}
-		dst = append(tabular.AppendJSONString(dst, f.Name), ':')
+		dst = append(r.appendString(dst, f.Name), ':')
 		switch {
 		case v.Field == nil:
 			dst = append(dst, "null"...)
 		case f == e.Type.Start:
 			dst = tabular.AppendJSONString(dst, r.Time(v).Format(time.RFC3339Nano))
 		case f == e.Type.Duration:
-			dst = tabular.AppendJSON(dst, table.Int, r.DurationCell(v))
+			dst = tabular.AppendJSON(dst, table.Int, r.durationCell(v))
 		case v.Is(wire.Struct) && value.IsStackTrace(v.Field.Type):
 			dst = r.appendFrames(dst, r.Stack(v))
 		default:
@@ -43,7 +43,7 @@ func (r *cellReader) appendFrames(dst []byte, stack value.Stack) []byte {
 		if frame.Line > 0 {
 			text += ":" + strconv.FormatInt(frame.Line, 10)
 		}
-		dst = append(tabular.AppendJSONString(dst, text), ',')
+		dst = append(r.appendString(dst, text), ',')
 	}
 	if stack.GoesBeyond(r.stackDepth) {
 		dst = append(dst, `"..."`...)

@@ -66,7 +66,7 @@ func (t *Trace) addEvents(c *pass.Chunk, jvm *timeline.JVM) error {
 	if !slices.ContainsFunc(shapes, func(s *eventShape) bool { return s != nil }) {
 		return nil
 	}
-	fields := newCellReader(c.Chunk, t.options.StackDepth)
+	fields := newCellReader(c.Chunk, t.options.StackDepth, t.clamps)
 	r, chunkStart := fields.Reader, time.Unix(0, c.Header.StartNanos).UTC()
 	marks, lead := t.findMarks(r, shapes, chunkStart)
 	if len(marks) == 0 {
@@ -124,6 +124,9 @@ func (t *Trace) findMarks(r *value.Reader, shapes []*eventShape, chunkStart time
 		}
 		bounded := func(at time.Time) time.Duration { return max(min(at.Sub(chunkStart), latestTime/2), -latestTime) }
 		m.start, m.end = bounded(start), bounded(start.Add(d))
+		if m.end == latestTime/2 {
+			t.omissions.late++
+		}
 		if m.start >= -longestLead {
 			lead = max(lead, -m.start)
 		}
@@ -182,8 +185,8 @@ func (t *Trace) drawMark(m mark, name string, args members) {
 
 // omissions count the selected events that are not drawn as they were recorded.
 type omissions struct {
-	timeless map[string]int // by type
-	early    int
+	timeless    map[string]int // by type
+	early, late int
 }
 
 func (o *omissions) addTimeless(eventType string) {
@@ -205,6 +208,9 @@ func (t *Trace) Notes() (notes []string) {
 	}
 	if o.early > 0 {
 		notes = append(notes, display.Count(o.early, "event")+" began before the trace does; the part before is cut off, and the arguments have the recorded times")
+	}
+	if o.late > 0 {
+		notes = append(notes, "clamped the end of "+display.Count(o.late, "event")+" to 73 years after the start of the chunk; the arguments have the recorded times")
 	}
 	return notes
 }

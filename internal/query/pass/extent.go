@@ -17,7 +17,7 @@ func Extent(recording Source) (start, end int64, err error) {
 		add(c.Header.StartNanos, value.End(c.Chunk))
 		return nil
 	}))
-	if from, to := recording.feeder().Stated(); to != 0 {
+	if from, to := recording.handle().f.Stated(); to != 0 {
 		add(from, to)
 	}
 	return start, end, err

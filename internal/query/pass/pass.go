@@ -57,7 +57,7 @@ func Run(recording Source, consumers ...Consumer) error {
 			past = new(chronicle)
 		}
 	}
-	return recording.feeder().Feed(min(width, runtime.GOMAXPROCS(0)), func(w *wire.Chunk, inTurn func(func())) (merge Merge, err error) {
+	return recording.handle().f.Feed(min(width, runtime.GOMAXPROCS(0)), func(w *wire.Chunk, inTurn func(func())) (merge Merge, err error) {
 		c := &Chunk{Chunk: w}
 		if past == nil {
 			return c.read(consumers)

@@ -3,16 +3,19 @@ package pass
 import "github.com/jfrkit/jfrkit/internal/format/wire"
 
 // A Source is a *jfrreader.Reader. That package uses this one for its collections, so this one cannot name it.
-type Source interface{ feeder() Feeder }
+type Source interface{ handle() Handle }
 
 // A Handle makes a [Source] of the type that embeds it. Its method
 // is not exported, so nothing of this package shows in the public API.
-type Handle struct{ f Feeder }
+type Handle struct {
+	f      Feeder
+	clamps *Clamps
+}
 
 // NewHandle returns a handle that takes its chunks from f.
-func NewHandle(f Feeder) Handle { return Handle{f} }
+func NewHandle(f Feeder) Handle { return Handle{f, new(Clamps)} }
 
-func (h Handle) feeder() Feeder { return h.f }
+func (h Handle) handle() Handle { return h }
 
 // A Feeder loads the chunks of a recording, and deals with its damage.
 type Feeder interface {

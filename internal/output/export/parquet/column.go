@@ -121,7 +121,10 @@ func (e *encoder) addList(c *column, valid bool, list []table.Cell) {
 // reserve makes room for n more runs, and for the length of a list.
 func (e *encoder) reserve(c *column, n int) {
 	before := c.page.bytes()
-	if c.runs = slices.Grow(c.runs, n); c.list {
+	if n > cap(c.runs)-len(c.runs) {
+		c.runs = append(make([]run, 0, max(len(c.runs)+n, 2*cap(c.runs))), c.runs...) // append alone grows in small steps
+	}
+	if c.list {
 		c.lengths = slices.Grow(c.lengths, 1)
 	}
 	e.hold(c, c.page.bytes()-before)
