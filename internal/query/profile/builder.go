@@ -106,6 +106,10 @@ func (s *sink) Add(r *value.Reader, events iter.Seq[Event]) error {
 			fields[e.Type.Index] = value.Compile(e.Type, "stackTrace")
 		}
 		stack := known.Get(r.Get(fields[e.Type.Index], e.Body), func(v wire.Value) uint32 {
+			if b.traces == nil && v.Pool != nil { // most of a pool's traces are commonly used, each by one sample
+				n := min(len(v.Pool.Entries), r.Counts[e.Type.Index].Records)
+				b.traces, b.sums.samples = make([]trace, 0, n), slices.Grow(b.sums.samples, n)
+			}
 			b.traces = append(b.traces, trace{v, e.Event.Start, uint32(len(b.traces))})
 			return uint32(len(b.traces) - 1)
 		})
@@ -114,13 +118,14 @@ func (s *sink) Add(r *value.Reader, events iter.Seq[Event]) error {
 			return r.EventError(e.Event, err)
 		}
 	}
+	// Reading the traces in the order in which they lie in memory is twice as quick as in that of their events.
+	slices.SortFunc(b.traces, func(x, y trace) int { return cmp.Compare(x.value.Pos, y.value.Pos) })
 	s.builder.weighed = append(s.builder.weighed, b)
 	return nil
 }
 
-// merge reads the traces in the order in which they lie in memory, which is twice as quick as that of their events.
+// merge reads the traces, and adds the samples to those of the sink.
 func (b *batch) merge(all *stacks) error {
-	slices.SortFunc(b.traces, func(x, y trace) int { return cmp.Compare(x.value.Pos, y.value.Pos) })
 	reader, numbers := all.reader(b.r), make([]uint32, len(b.traces))
 	for _, t := range b.traces {
 		b.r.Expansion.Reset(0)
