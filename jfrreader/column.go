@@ -117,14 +117,15 @@ func storeIntegers[T int16 | int32 | int64](first address, stride uintptr, value
 
 func (d *decoder) textColumn(other op) column {
 	return func(first address, stride uintptr, positions []int) {
-		b, texts := d.data, d.inlineTexts()
-		for i, p := range positions {
-			if dst, n := offsetBy(first, uintptr(i)*stride), wire.ShortStringLen(b, p); n > 0 {
-				*at[string](dst) = texts.Get(b, p, n)
-				positions[i] = p + n
-			} else {
-				positions[i] = other(dst, p)
-			}
+		var ends [batchRows]int
+		if !wire.SkipShortStrings(d.data, positions, ends[:]) {
+			eachRow(other, first, stride, positions)
+			return
+		}
+		var texts [batchRows]string
+		d.inlineTexts().GetAll(d.data, positions, ends[:], texts[:])
+		for i := range copy(positions, ends[:]) {
+			*at[string](offsetBy(first, uintptr(i)*stride)) = texts[i]
 		}
 	}
 }

@@ -126,8 +126,14 @@ func (f *Field) AppendEnds(ends []int, b []byte, p, n int) []int {
 			stops := uint64(blockStops((*block)(b[p:]))) | uint64(blockStops((*block)(b[p+blockBytes:])))<<blockBytes
 			if !hasLongest(stops) {
 				for whole := min(bits.OnesCount64(stops)/varints, n); whole > 0; whole-- {
-					for range varints - 1 {
+					if varints == 4 { // as in a frame of HotSpot's; a loop this short costs more than its body
 						stops &= stops - 1
+						stops &= stops - 1
+						stops &= stops - 1
+					} else {
+						for range varints - 1 {
+							stops &= stops - 1
+						}
 					}
 					p = start + bits.TrailingZeros64(stops) + 1
 					stops &= stops - 1

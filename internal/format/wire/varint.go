@@ -48,7 +48,13 @@ func wordVarint(word uint64) (v uint64, n int) {
 }
 
 // WordVarintLen returns the length of the varint that begins the little-endian word.
-func WordVarintLen(word uint64) int { return bits.TrailingZeros64(^word&continuationBits)>>3 + 1 }
+//
+// It multiplies to add up a bit for each byte before the last, since on AMD's processors that is quicker than counting zeros.
+func WordVarintLen(word uint64) int {
+	const ones = 0x0101010101010101
+	full := word | 0x7f*ones
+	return int((full&^(full+1))>>7&ones*ones>>56) + 1
+}
 
 // pack joins the low seven bits of each byte of word.
 func pack(word uint64) uint64 {
@@ -82,10 +88,11 @@ func ReadVarints(b []byte, positions []int, values []uint64) {
 			if stops == 0 {
 				break
 			}
-			word &= stops ^ (stops - 1)
+			own := stops ^ (stops - 1)
+			word &= own
 			word = word&0x007f007f | word&0x7f007f00>>1
 			values[i] = uint64(word&0x3fff | word>>16<<14)
-			positions[i] = p + bits.TrailingZeros32(stops)>>3 + 1
+			positions[i] = p + int(own&0x01010101*0x01010101>>24) // see WordVarintLen
 		}
 		for ; i < len(positions) && positions[i]+MaxVarintLen <= len(b); i++ {
 			p := positions[i]

@@ -132,6 +132,7 @@ func (r *partReader) spans(t *wire.Type) pass.Handler {
 	b, clock, into := r.Data, &r.Clock, r.part
 	threadKey, thread := uint64(0), textID(math.MaxUint32)
 	var positions [pass.BatchEvents]int
+	var phases [pass.BatchEvents]textID
 	var starts, durations, keys, ids, workers [pass.BatchEvents]uint64
 	return func(bodies []int) {
 		// Each field is read for the whole batch. Where a field begins depends on the one before it,
@@ -140,12 +141,13 @@ func (r *partReader) spans(t *wire.Type) pass.Handler {
 		for _, column := range [...]*[pass.BatchEvents]uint64{&starts, &durations, &keys, &ids, &workers} {
 			wire.ReadVarints(b, at, column[:])
 		}
-		for i, p := range at {
+		names.allAt(at, phases[:])
+		for i := range at {
 			if keys[i] != threadKey || thread == math.MaxUint32 { // a thread's events come in bursts
 				threadKey, thread = keys[i], threads.of(bodies[i])
 			}
 			when := into.recorded(clock.Instant(int64(starts[i])), time.Duration(clock.Span(int64(durations[i]))))
-			into.addSpan(uint32(ids[i]), when, workerNumber(workers[i]), names.at(p), thread)
+			into.addSpan(uint32(ids[i]), when, workerNumber(workers[i]), phases[i], thread)
 		}
 	}
 }

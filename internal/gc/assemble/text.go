@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrkit/jfrkit/internal/format/wire"
 	"github.com/jfrkit/jfrkit/internal/query/javaname"
+	"github.com/jfrkit/jfrkit/internal/query/pass"
 	"github.com/jfrkit/jfrkit/internal/query/value"
 )
 
@@ -88,6 +89,18 @@ func (c *textCache) of(p int) textID {
 }
 
 func (c *textCache) stringOf(p int) string { return c.reader.part.source.texts[c.of(p)] }
+
+// allAt is [textCache.at] for at most a batch of positions.
+func (c *textCache) allAt(positions []int, texts []textID) {
+	var ends [pass.BatchEvents]int
+	if c.inline && wire.SkipShortStrings(c.reader.Data, positions, ends[:]) {
+		c.known.GetAll(c.reader.Data, positions, ends[:], texts)
+		return
+	}
+	for i, p := range positions {
+		texts[i] = c.at(p)
+	}
+}
 
 // at returns the text of the value at position p.
 func (c *textCache) at(p int) textID {

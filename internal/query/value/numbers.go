@@ -1,6 +1,10 @@
 package value
 
-import "github.com/jfrkit/jfrkit/internal/format/wire"
+import (
+	"slices"
+
+	"github.com/jfrkit/jfrkit/internal/format/wire"
+)
 
 // FrameNumbers turns the stack traces of one chunk into lists of the caller's numbers for their frames.
 // Millions of frames are repeats of a few thousand, so it knows a frame by its bytes, without decoding it.
@@ -9,7 +13,7 @@ type FrameNumbers struct {
 	number func(Frame) uint32
 	frames *wire.Field // the array whose elements memo holds
 	memo   *wire.Memo[uint32]
-	ends   []int
+	bounds []int // where each frame of a stack begins, and where the last ends
 }
 
 // NewFrameNumbers returns a FrameNumbers that asks number about each frame that it does not remember.
@@ -28,16 +32,24 @@ func (f *FrameNumbers) Append(dst []uint32, s Stack, depth int) []uint32 {
 	}
 	if frames != f.frames {
 		f.frames = frames
-		f.memo = wire.NewMemo(func(p int) uint32 { return f.number(r.Frame(r.Resolve(frames.Inner, p))) })
+		f.memo = wire.NewMemo(func(p int) uint32 {
+			if r.Expansion.Err() != nil {
+				return 0
+			}
+			return f.number(r.Frame(r.Resolve(frames.Inner, p)))
+		})
 	}
 	_, p := wire.Varint(r.Data, s.Frames.Pos)
 	n := min(s.Depth, depth)
 	if !r.Expansion.SpendValues(n) {
 		return dst
 	}
-	f.ends = frames.AppendEnds(f.ends[:0], r.Data, p, n)
-	for i := 0; i < n && r.Expansion.Err() == nil; i++ {
-		dst, p = append(dst, f.memo.Get(r.Data, p, f.ends[i]-p)), f.ends[i]
+	f.bounds = frames.AppendEnds(append(f.bounds[:0], p), r.Data, p, n)
+	dst = slices.Grow(dst, n)[:len(dst)+n]
+	f.memo.GetAll(r.Data, f.bounds[:n], f.bounds[1:], dst[len(dst)-n:])
+	if r.Expansion.Err() != nil {
+		f.Forget()
+		return dst[:len(dst)-n]
 	}
 	return dst
 }
