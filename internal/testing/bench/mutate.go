@@ -113,11 +113,17 @@ func layOut(name string, r *rand.Rand) (dir string, err error) {
 }
 
 // damaged returns a copy of b with one kind of harm. Small harm is repeated, since most of it only changes a value.
-func damaged(b []byte, r *rand.Rand) []byte {
-	b = slices.Clone(b)
+func damaged(whole []byte, r *rand.Rand) []byte {
+	b := slices.Clone(whole)
+	metadata := int(min(binary.BigEndian.Uint64(b[24:]), uint64(len(b)-1)))
+	size, _ := wire.Varint(b, metadata)
+	size = min(size, uint64(len(b)-metadata))
+	// Scattered harm nearly always hits the metadata of a small file, and then no command gets to an event.
+	spareMetadata := func() { copy(b[metadata:], whole[metadata:][:size]) }
+
 	at, length := r.IntN(len(b)), 1+r.IntN(4096)
 	stretch := b[at:min(at+length, len(b))]
-	switch r.IntN(10) {
+	switch r.IntN(16) {
 	case 0:
 		return b[:at]
 	case 1:
@@ -129,18 +135,19 @@ func damaged(b []byte, r *rand.Rand) []byte {
 	case 4:
 		b[4+r.IntN(wire.HeaderSize-4)] ^= 1 << r.IntN(8)
 	case 5: // in the metadata, whose strings come first and whose tree follows
-		start := int(min(binary.BigEndian.Uint64(b[24:]), uint64(len(b)-1)))
 		for range 1 + r.IntN(4) {
-			b[start+r.IntN(min(100<<10, len(b)-start))] ^= 1 << r.IntN(7)
+			b[metadata+r.IntN(max(int(size), 1))] ^= 1 << r.IntN(7)
 		}
 	case 6:
 		for range 1 + r.IntN(20) {
 			copy(b[r.IntN(len(b)):], bytes.Repeat([]byte{0xff}, 1+r.IntN(wire.MaxVarintLen)))
 		}
+		spareMetadata()
 	default: // without the top bit, so that most records stay sound and their values go on to be used
 		for range 1 << r.IntN(11) {
 			b[r.IntN(len(b))] ^= 1 << r.IntN(7)
 		}
+		spareMetadata()
 	}
 	return b
 }
