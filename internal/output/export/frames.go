@@ -53,9 +53,10 @@ func (r *cellReader) framesOf(t *wire.Type) frameReader {
 				if v >= 0x80 {
 					v, next = wire.Varint(b, p)
 				}
-				if j == method.Index {
+				switch j {
+				case method.Index:
 					key, at = v, p
-				} else if j == line.Index {
+				case line.Index:
 					number = v
 				}
 				p = next

@@ -114,20 +114,21 @@ func (e *encoder) addList(c *column, valid bool, list []table.Cell) {
 		}
 		open = next
 	}
-	c.runs, c.listed = append(runs, open), c.listed+n
+	runs = append(runs, open)
+	c.runs, c.listed = runs, c.listed+n
 	c.lengths = append(c.lengths, uint32(n))
 }
 
 // reserve makes room for n more runs, and for the length of a list.
 func (e *encoder) reserve(c *column, n int) {
-	before := c.page.bytes()
+	before := c.bytes()
 	if n > cap(c.runs)-len(c.runs) {
 		c.runs = append(make([]run, 0, max(len(c.runs)+n, 2*cap(c.runs))), c.runs...) // append alone grows in small steps
 	}
 	if c.list {
 		c.lengths = slices.Grow(c.lengths, 1)
 	}
-	e.hold(c, c.page.bytes()-before)
+	e.hold(c, c.bytes()-before)
 }
 
 func (e *encoder) textIndex(c *column, cell *table.Cell) uint64 {
