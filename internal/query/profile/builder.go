@@ -134,6 +134,7 @@ func (b *batch) merge(all *stacks) error {
 			return b.r.EventError(b.r.Record(t.event), err)
 		}
 	}
+	b.to.sums.samples = slices.Grow(b.to.sums.samples, len(b.sums.samples))
 	for _, s := range b.sums.samples {
 		s.Stack = numbers[s.Stack]
 		b.to.sums.add(s)

@@ -45,13 +45,19 @@ const (
 	functionID, functionName, functionSystemName = 1, 2, 3
 )
 
+const bufferBytes = 512 << 10
+
 // Write writes p, compressed with gzip. With no samples the result is valid but empty.
 func Write(w io.Writer, p *profile.Profile) error {
 	z, err := gzip.NewWriterLevel(w, gzip.BestSpeed)
 	if err != nil {
 		return err
 	}
-	if err := Encode(z, p); err != nil {
+	// Encoding and compressing take about as long, so each gets a goroutine.
+	encoded, encoder := io.Pipe()
+	defer encoded.Close()
+	go func() { encoder.CloseWithError(Encode(encoder, p)) }()
+	if _, err := io.CopyBuffer(z, encoded, make([]byte, bufferBytes)); err != nil {
 		return err
 	}
 	return z.Close()
@@ -59,7 +65,7 @@ func Write(w io.Writer, p *profile.Profile) error {
 
 // Encode writes p without compression.
 func Encode(w io.Writer, p *profile.Profile) error {
-	e := encoder{p: p, out: bufio.NewWriterSize(w, 64<<10)}
+	e := encoder{p: p, out: bufio.NewWriterSize(w, bufferBytes)}
 	e.text("")
 	for _, label := range p.Labels {
 		e.text(label) // which keeps its number
