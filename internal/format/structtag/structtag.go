@@ -125,6 +125,8 @@ func parseField(sf reflect.StructField, tag string) (Field, error) {
 				f.Pool = value
 			case key == "marker" && value != "":
 				f.Markers = append(f.Markers, value)
+			case key == "pool", key == "marker":
+				return f, fmt.Errorf("tag option %q lacks the name of a type, as in %s=example.Name", option, key)
 			default:
 				return f, fmt.Errorf("unknown tag option %q", option)
 			}

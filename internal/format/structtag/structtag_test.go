@@ -53,7 +53,10 @@ func TestParseErrors(t *testing.T) {
 		"is not exported": struct {
 			a int `jfr:"a"`
 		}{},
-		`unknown tag option "pool="`: struct {
+		`unknown tag option "pooled"`: struct {
+			A string `jfr:",pooled"`
+		}{},
+		`"pool=" lacks the name of a type`: struct {
 			A string `jfr:",pool="`
 		}{},
 		`both named "a"`: struct {
