@@ -85,8 +85,6 @@ func (d *decoder) compile(f *wire.Field, to target) (op, error) {
 	switch {
 	case to.Type == valueType:
 		return d.lazyOp(f), nil
-	case f.Type.Kind == wire.Undecodable:
-		return d.skipOp(f), nil
 	case to.depth > deepestWrapper:
 		return nil, fmt.Errorf("%s wraps itself", f.Type.Name)
 	case f.Array && (to.Kind() == reflect.Slice || to.Kind() == reflect.Array):
@@ -95,6 +93,8 @@ func (d *decoder) compile(f *wire.Field, to target) (op, error) {
 			return d.arrayOp(f, to, element), err
 		}
 		return d.sliceOp(f, to.Type, element), err
+	case f.Type.Kind == wire.Undecodable:
+		return d.skipOp(f), nil
 	case to.Kind() == reflect.String && isText(f):
 		return d.stringOp(f), nil
 	case to.Kind() == reflect.Pointer && f.Pooled && !f.Array && !isText(f):
