@@ -73,7 +73,7 @@ func (m *Memo[V]) Get(b []byte, p, n int) V {
 	return e.value
 }
 
-// GetAll is [Memo.Get] for the values at b[starts[i]:ends[i]]. Its inner loop makes no call, which makes it twice as fast.
+// GetAll is [Memo.Get] for the values at b[starts[i]:ends[i]]. It is quicker, since its inner loop makes no call.
 func (m *Memo[V]) GetAll(b []byte, starts, ends []int, values []V) {
 	ends, values = ends[:len(starts)], values[:len(starts)]
 	for i := 0; i < len(starts); i++ {
